@@ -1,0 +1,73 @@
+import { createStore, type StoreApi } from 'zustand/vanilla';
+import { DEFAULT_SETTINGS, mergeSettings, type LODSettings } from './settings';
+
+export interface LODStats {
+  /** What the kit drew for the main camera in the last frame. */
+  triangles: number;
+  /** What the same view would have taken at full detail. */
+  sourceTriangles: number;
+  /** GL draw calls for those triangles. */
+  draws: number;
+  /** Copies of models in the world, then those of them in the frustum, then those drawn. */
+  objects: number;
+  objectsInFrustum: number;
+  objectsDrawn: number;
+  /** How many of the drawn objects are at each level, finest first. */
+  objectsByLevel: number[];
+  /** Switches that are fading now. */
+  fades: number;
+  /** `pixelError` as raised by the budgets, in CSS pixels. */
+  effectivePixelError: number;
+  /** Triangles by which even the coarsest levels exceed `budget.triangles`. */
+  excessTriangles: number;
+  /** Bytes of the kit's own geometry, bakes and batches. */
+  memoryBytes: number;
+  /** Loads and builds since the world was last settled. */
+  progress: { done: number; total: number };
+}
+
+export interface LODState extends LODSettings {
+  /** The active camera's vertical field of view in degrees; null when it is orthographic. */
+  fov: number | null;
+  /** Published a few times a second, and on settling. */
+  stats: LODStats;
+  /** True when nothing is left to build, load or fade for the last frame's view. */
+  settled: boolean;
+  /** Validates and merges. A key that is `undefined` goes back to its default. */
+  configure(settings: Partial<LODSettings>): void;
+  /** Sets the active perspective camera's vertical field of view. */
+  setFov(degrees: number): void;
+}
+
+export type LODStore = StoreApi<LODState>;
+
+/** Makes a store to pass to `<LODWorld store>`, so that code outside the canvas can reach the state. */
+export function createLODStore(settings: Partial<LODSettings> = {}): LODStore {
+  return createStore<LODState>((set, get) => ({
+    ...DEFAULT_SETTINGS,
+    ...mergeSettings(DEFAULT_SETTINGS, settings),
+    fov: null,
+    stats: {
+      triangles: 0,
+      sourceTriangles: 0,
+      draws: 0,
+      objects: 0,
+      objectsInFrustum: 0,
+      objectsDrawn: 0,
+      objectsByLevel: [],
+      fades: 0,
+      effectivePixelError: settings.pixelError ?? DEFAULT_SETTINGS.pixelError,
+      excessTriangles: 0,
+      memoryBytes: 0,
+      progress: { done: 0, total: 0 },
+    },
+    settled: false,
+    configure: (changes) => set(mergeSettings(get(), changes)),
+    setFov: (degrees) => {
+      if (!(degrees > 0 && degrees < 180)) {
+        throw new RangeError(`r3f-lod: setFov takes degrees between 0 and 180, not ${degrees}.`);
+      }
+      set({ fov: degrees });
+    },
+  }));
+}

@@ -1,0 +1,72 @@
+/** The builder's input: plain data that crosses to a worker as it is. */
+export interface SourceModel {
+  primitives: Primitive[];
+  materials: SourceMaterial[];
+  textures: SourceTexture[];
+}
+
+/** Indexed triangles with one material, in model space, counter-clockwise from the front. */
+export interface Primitive {
+  /** Index into the model's materials. Primitives that share one have the same attributes and may be joined. */
+  material: number;
+  attributes: Attributes;
+  indices: Uint32Array;
+  /** For each vertex, the source mesh that it came from. No triangle spans two, so a mesh can be cut out later. */
+  parts: Uint32Array;
+}
+
+/** By three's names: `position`, `normal`, `tangent`, `color` (linear), `uv`, `uv1`... Without normals, shading is flat. */
+export type Attributes = { position: Attribute } & Record<string, Attribute>;
+
+export interface Attribute {
+  array: Float32Array;
+  itemSize: number;
+}
+
+export type LinearRGB = [red: number, green: number, blue: number];
+
+/** What the builder needs to know of a material to picture it and to bake it. */
+export interface SourceMaterial {
+  shading: 'unlit' | 'lambert' | 'phong' | 'standard';
+  color: LinearRGB;
+  /** Already multiplied by its intensity. */
+  emissive: LinearRGB;
+  roughness: number;
+  metalness: number;
+  opacity: number;
+  /** Fragments with less alpha are cut out; 0 cuts nothing. */
+  alphaTest: number;
+  blended: boolean;
+  side: 'front' | 'back' | 'double';
+  vertexColors: boolean;
+  flatShading: boolean;
+  normalScale: [x: number, y: number];
+  aoIntensity: number;
+  /** False when these fields miss part of the look (transmission, video, toon shading): it keeps to mesh levels. */
+  bakeable: boolean;
+  /** Channels as in three: roughness in green, metalness in blue, occlusion in red, `alpha` in green. */
+  maps: Partial<Record<MapName, TextureUse>>;
+}
+
+export type MapName = 'color' | 'alpha' | 'normal' | 'roughness' | 'metalness' | 'ao' | 'emissive';
+
+export interface TextureUse {
+  /** Index into the model's textures. */
+  texture: number;
+  /** The attribute that holds its coordinates, such as `uv`. */
+  attribute: string;
+  /** Column-major 3 x 3 transform of the coordinates. */
+  transform: number[];
+  wrap: [u: Wrap, v: Wrap];
+}
+
+export type Wrap = 'repeat' | 'clamp' | 'mirror';
+
+/** RGBA bytes with straight alpha. Row 0 lies at v = 0. */
+export interface SourceTexture {
+  width: number;
+  height: number;
+  data: Uint8Array;
+  /** True when red, green and blue are sRGB-encoded. */
+  srgb: boolean;
+}
