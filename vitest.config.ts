@@ -1,0 +1,60 @@
+import { playwright } from '@vitest/browser-playwright';
+import { defineConfig, mergeConfig } from 'vitest/config';
+import { ensureChromium, SOFTWARE_FLAGS } from './scripts/chromium.ts';
+import { listModelFiles } from './scripts/models-folder.ts';
+import { savePicture } from './scripts/save-picture.ts';
+import { sourceConfig } from './scripts/source-config.ts';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    /** Paths under `R3F_LOD_MODELS`, which the browser finds at `/models/<path>`. */
+    modelFiles: string[];
+  }
+}
+
+declare module 'vitest/browser' {
+  interface BrowserCommands {
+    /** Writes `.cache/pictures/<name>.png`. */
+    savePicture(name: string, dataUrl: string): Promise<string>;
+  }
+}
+
+/** Generous, because a software renderer on a busy machine is slow. */
+const TIMEOUT_MS = 180_000;
+const shared = { testTimeout: TIMEOUT_MS, hookTimeout: TIMEOUT_MS, provide: { modelFiles: listModelFiles() } };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        resolve: sourceConfig().resolve,
+        test: { ...shared, name: 'node', include: ['test/node/**/*.test.{ts,tsx}'] },
+      },
+      mergeConfig(sourceConfig(), {
+        optimizeDeps: { noDiscovery: true, include: ['@testing-library/react', 'fast-check'] },
+        test: {
+          ...shared,
+          name: 'browser',
+          include: ['test/browser/**/*.test.{ts,tsx}'],
+          fileParallelism: false,
+          // After the Node tests, which would otherwise compete for the cores.
+          sequence: { groupOrder: 1 },
+          browser: {
+            enabled: true,
+            headless: true,
+            provider: playwright({ launchOptions: { executablePath: ensureChromium(), args: SOFTWARE_FLAGS } }),
+            instances: [{ browser: 'chromium' }],
+            viewport: { width: 1280, height: 1024 },
+            api: { strictPort: false },
+            connectTimeout: TIMEOUT_MS,
+            screenshotFailures: false,
+            commands: {
+              savePicture: (_context: unknown, name: string, dataUrl: string) =>
+                savePicture(`pictures/${name}`, dataUrl),
+            },
+          },
+        },
+      }),
+    ],
+  },
+});
