@@ -1,0 +1,109 @@
+import { countTriangles, CUT_DEPTH, extractMesh, type JoinedMesh } from './joined-mesh';
+import { findPoints } from './weld';
+
+const MEDIAN_SAMPLES = 1024;
+/** A smaller side than this share makes the tree too deep. */
+const LEAST_SHARE = 0.1;
+
+/**
+ * Splits a region in space into two to four, cutting through a connected piece only when it has more than
+ * `leafTriangles`. Marks the vertices on the cuts with `depth`, in `mesh` and in the results.
+ */
+export function splitMesh(mesh: JoinedMesh, depth: number, leafTriangles: number): JoinedMesh[] {
+  const points = findPoints(mesh);
+  const places = placeTriangles(mesh, points, leafTriangles);
+  const all = new Uint32Array(countTriangles(mesh));
+  for (let triangle = 0; triangle < all.length; triangle++) all[triangle] = triangle;
+  const groups = halve(all, places)
+    .flatMap((half) => (half.length > leafTriangles ? halve(half, places) : [half]))
+    .map((triangles) => listCorners(mesh, triangles));
+  markCuts(mesh, points, groups, depth);
+  return groups.map((indices) => extractMesh(mesh, indices));
+}
+
+/** For each vertex, one vertex that stands for its whole connected piece. */
+export function findPieces({ indices }: JoinedMesh, points: Uint32Array): Uint32Array {
+  const parents = points.slice();
+  const findRoot = (start: number): number => {
+    let vertex = start;
+    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+  };
+  for (let at = 0; at < indices.length; at++) {
+    const first = findRoot(indices[at - (at % 3)]);
+    const second = findRoot(indices[at]);
+    parents[Math.max(first, second)] = Math.min(first, second);
+  }
+  for (let vertex = 0; vertex < parents.length; vertex++) parents[vertex] = findRoot(vertex);
+  return parents;
+}
+
+/** Where each triangle counts as lying: at the centre of its piece, or at its own in a piece that must be cut. */
+function placeTriangles(mesh: JoinedMesh, points: Uint32Array, leafTriangles: number): Float32Array {
+  const { vertices, indices, layout } = mesh;
+  const pieces = findPieces(mesh, points);
+  const places = new Float32Array(indices.length);
+  const sizes = new Uint32Array(pieces.length);
+  const centers = new Float32Array(pieces.length * 3);
+  for (let at = 0; at < indices.length; at += 3) {
+    const piece = pieces[indices[at]];
+    sizes[piece]++;
+    for (let axis = 0; axis < 3; axis++) {
+      let sum = 0;
+      for (let corner = at; corner < at + 3; corner++) sum += vertices[indices[corner] * layout.stride + axis];
+      places[at + axis] = sum / 3;
+      centers[piece * 3 + axis] += (sum / 3 - centers[piece * 3 + axis]) / sizes[piece];
+    }
+  }
+  for (let at = 0; at < indices.length; at += 3) {
+    const piece = pieces[indices[at]];
+    if (sizes[piece] > leafTriangles) continue;
+    for (let axis = 0; axis < 3; axis++) places[at + axis] = centers[piece * 3 + axis];
+  }
+  return places;
+}
+
+/** Cuts at the median of the longest axis. Both halves keep the triangles' order. */
+function halve(triangles: Uint32Array, places: Float32Array): Uint32Array[] {
+  const samples = [0, 1, 2].map((axis) =>
+    Float32Array.from(
+      { length: MEDIAN_SAMPLES },
+      (_, sample) => places[triangles[Math.floor((sample * triangles.length) / MEDIAN_SAMPLES)] * 3 + axis],
+    ).sort(),
+  );
+  const extents = samples.map((sorted) => sorted[MEDIAN_SAMPLES - 1] - sorted[0]);
+  const axis = extents.indexOf(Math.max(...extents));
+  const median = samples[axis][MEDIAN_SAMPLES / 2];
+  // A whole piece lies on the median, and joins the side that has fewer samples.
+  const tiesGoLow = samples[axis].indexOf(median) < MEDIAN_SAMPLES - 1 - samples[axis].lastIndexOf(median);
+  const sorted = new Uint32Array(triangles.length);
+  let lowCount = 0;
+  for (let at = 0, high = sorted.length; at < triangles.length; at++) {
+    const place = places[triangles[at] * 3 + axis];
+    sorted[place < median || (tiesGoLow && place === median) ? lowCount++ : --high] = triangles[at];
+  }
+  if (Math.min(lowCount, sorted.length - lowCount) < LEAST_SHARE * sorted.length) {
+    return [triangles.subarray(0, triangles.length >> 1), triangles.subarray(triangles.length >> 1)];
+  }
+  return [sorted.subarray(0, lowCount), sorted.subarray(lowCount).reverse()];
+}
+
+function listCorners({ indices }: JoinedMesh, triangles: Uint32Array): Uint32Array {
+  const corners = new Uint32Array(triangles.length * 3);
+  for (let at = 0; at < triangles.length; at++) {
+    for (let corner = 0; corner < 3; corner++) corners[at * 3 + corner] = indices[triangles[at] * 3 + corner];
+  }
+  return corners;
+}
+
+function markCuts({ vertices, layout }: JoinedMesh, points: Uint32Array, groups: Uint32Array[], depth: number): void {
+  const groupBits = new Uint8Array(points.length);
+  groups.forEach((indices, group) => {
+    for (let at = 0; at < indices.length; at++) groupBits[points[indices[at]]] |= 1 << group;
+  });
+  for (let vertex = 0; vertex < points.length; vertex++) {
+    const bits = groupBits[points[vertex]];
+    const at = vertex * layout.stride + CUT_DEPTH;
+    if (bits & (bits - 1)) vertices[at] = Math.min(vertices[at], depth);
+  }
+}

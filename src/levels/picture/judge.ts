@@ -1,0 +1,127 @@
+import { crossEdges, measureBounds, measureRadius } from '../mesh/joined-mesh';
+import type { TriangleTree } from '../mesh/triangle-tree';
+import { measureOffPixels, type Picture } from '../off-pixels';
+import { pictureMesh, type Subject } from './picture-mesh';
+import type { Look } from './surface-sampler';
+import { spreadDirections, viewFrom, type Vector, type View } from './view';
+
+export interface JudgeOptions {
+  /** Of the whole model, of which the source may be one region. Small on screen, more pixels may be off. */
+  modelRadius: number;
+  /** The share of the ceilings on off pixels that a candidate may use, 0 to 1. */
+  tolerance: number;
+  directions: number;
+  /** The side of each picture. A larger source is seen through a window of this size, at a new spot each direction. */
+  windowPx: number;
+}
+
+/** The measure looks two pixels around, so a window's rim does not count. */
+const RIM_PX = 2;
+/** Lost leaves thin a crown evenly, which off pixels forgive and the eye does not. */
+const MOST_COVERAGE_CHANGE = 0.1;
+/** The model's diameter at the finest and at the coarsest pixel size tried. */
+const MOST_MODEL_PX = 2 ** 16;
+const LEAST_SOURCE_PX = 4;
+/** Under this score, a candidate is taken to pass at half the pixel size too. */
+const CLEAR_PASS = 0.3;
+
+/** Compares candidates with a source in pictures. The source's are drawn once for each pixel size. */
+export class Judge {
+  private readonly options: JudgeOptions;
+  private readonly source: Subject;
+  private readonly center: Vector;
+  private readonly radius: number;
+  private readonly spots: Vector[];
+  private readonly references = new Map<number, { view: View; picture: Picture }[]>();
+
+  constructor(source: TriangleTree, look: Look, options: JudgeOptions) {
+    const box = measureBounds(source.mesh);
+    this.options = options;
+    this.source = pictureMesh(source, look);
+    this.center = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
+    this.radius = measureRadius(source.mesh, box);
+    this.spots = spreadSpots(source, options.directions);
+  }
+
+  /** The candidate's faults at a pixel size in model units, as a share of what is allowed: up to 1 passes. */
+  score(candidate: Subject, pixelSize: number): number {
+    let off = 0;
+    let covered = 0;
+    let coverage = 0;
+    let coverageChange = 0;
+    for (const { view, picture: reference } of this.pictureSource(pixelSize)) {
+      const picture = candidate(view);
+      const { mask } = measureOffPixels(reference, picture);
+      for (let row = RIM_PX; row < view.height - RIM_PX; row++) {
+        for (let pixel = row * view.width + RIM_PX; pixel < (row + 1) * view.width - RIM_PX; pixel++) {
+          const alpha = reference.data[pixel * 4 + 3];
+          off += mask[pixel];
+          if (alpha > 0) covered++;
+          coverage += alpha;
+          coverageChange += picture.data[pixel * 4 + 3] - alpha;
+        }
+      }
+    }
+    const allowed = this.options.tolerance * ceilingAt((2 * this.options.modelRadius) / pixelSize);
+    // Counted against the pixels touched, so that a few samples of a wire decide nothing.
+    const thinning = Math.abs(coverageChange) / Math.max(255, (coverage + covered * 255) / 2);
+    return Math.max(off / Math.max(1, covered) / allowed, thinning / MOST_COVERAGE_CHANGE);
+  }
+
+  /** The least pixel size, from `atLeast` up, at which the candidate passes; infinite when it never does. */
+  findPassingSize(candidate: Subject, atLeast: number): number {
+    // Sizes an octave apart share the source's pictures among candidates; the answer is interpolated between two.
+    const finest = (2 * this.options.modelRadius) / MOST_MODEL_PX;
+    let size = finest * 2 ** Math.ceil(Math.log2(Math.max(1, atLeast / finest)));
+    let score = this.score(candidate, size);
+    if (score <= CLEAR_PASS) return atLeast;
+    let finerScore = score <= 1 ? this.score(candidate, size / 2) : score;
+    if (finerScore <= 1) return atLeast;
+    while (score > 1) {
+      size *= 2;
+      if (size * LEAST_SOURCE_PX > 2 * this.radius) return Infinity;
+      finerScore = score;
+      score = this.score(candidate, size);
+    }
+    return Math.max(atLeast, size / 2 ** ((1 - score) / (finerScore - score)));
+  }
+
+  private pictureSource(pixelSize: number): { view: View; picture: Picture }[] {
+    let references = this.references.get(pixelSize);
+    if (!references) {
+      const { directions, windowPx } = this.options;
+      const wholePx = Math.ceil((2 * this.radius) / pixelSize) + 2 * RIM_PX;
+      references = spreadDirections(directions).map((toEye, index) => {
+        const center = wholePx <= windowPx * 1.25 ? this.center : this.spots[(index * 7) % directions];
+        const view = viewFrom(toEye, center, pixelSize, Math.min(wholePx, windowPx));
+        return { view, picture: this.source(view) };
+      });
+      this.references.set(pixelSize, references);
+    }
+    return references;
+  }
+}
+
+/** The share of its pixels that may be off in a model so many pixels across: 20% at 40, 12% at 150, 5% at 600. */
+export function ceilingAt(diameterPx: number): number {
+  const between = (from: number, to: number): number =>
+    Math.max(0, Math.min(1, Math.log(diameterPx / from) / Math.log(to / from)));
+  return 0.2 - 0.08 * between(40, 150) - 0.07 * between(150, 600);
+}
+
+/** Points spread over the surface by area. */
+function spreadSpots({ corners, triangles }: TriangleTree, count: number): Vector[] {
+  const face = new Float64Array(3);
+  const areasUpTo = new Float64Array(triangles.length);
+  let total = 0;
+  for (let entry = 0; entry < triangles.length; entry++) {
+    crossEdges(corners, entry * 9, entry * 9 + 3, entry * 9 + 6, face);
+    areasUpTo[entry] = total += Math.sqrt(face[0] * face[0] + face[1] * face[1] + face[2] * face[2]);
+  }
+  let entry = 0;
+  return Array.from({ length: count }, (_, spot) => {
+    while (areasUpTo[entry] < ((spot + 0.5) / count) * total) entry++;
+    const mean = (at: number): number => (corners[at] + corners[at + 3] + corners[at + 6]) / 3;
+    return [mean(entry * 9), mean(entry * 9 + 1), mean(entry * 9 + 2)];
+  });
+}

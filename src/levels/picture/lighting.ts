@@ -1,0 +1,48 @@
+import { encodeSRGB } from './srgb';
+import type { Surface } from './surface-sampler';
+import type { View } from './view';
+
+/** Towards the sun in view space: above and to one side, so that wrong normals show. */
+const SUN = [0.5, 0.62, 0.6];
+const SUN_STRENGTH = 0.8;
+const SKY_STRENGTH = 0.3;
+const DIELECTRIC_REFLECTANCE = 0.04;
+/** Sharper highlights than this are sparkles, which no two pictures share. */
+const LEAST_ROUGHNESS = 0.25;
+
+/** A sun and a sky that follow the view: typical of scenes, and the same for all who are compared in it. */
+export class Lighting {
+  /** The sRGB bytes of the last surface shaded. */
+  readonly color = new Uint8Array(3);
+  /** Towards the sun, halfway from there to the eye, and up. */
+  private readonly directions = new Float64Array(9);
+
+  aim({ right, up, toEye }: View): void {
+    const halfLength = Math.hypot(SUN[0], SUN[1], SUN[2] + 1);
+    for (let axis = 0; axis < 3; axis++) {
+      const sun = right[axis] * SUN[0] + up[axis] * SUN[1] + toEye[axis] * SUN[2];
+      this.directions[axis] = sun;
+      this.directions[axis + 3] = (sun + toEye[axis]) / halfLength;
+      this.directions[axis + 6] = up[axis];
+    }
+  }
+
+  shade({ albedo, emission, normal, roughness, metalness, occlusion, shading }: Surface): Uint8Array {
+    const { directions: d, color } = this;
+    const sun = SUN_STRENGTH * Math.max(0, normal[0] * d[0] + normal[1] * d[1] + normal[2] * d[2]);
+    const sky = SKY_STRENGTH * occlusion * (0.75 + 0.25 * (normal[0] * d[6] + normal[1] * d[7] + normal[2] * d[8]));
+    let diffuse = shading === 'unlit' ? 1 : sun + sky;
+    let gloss = 0;
+    if (shading === 'standard' || shading === 'phong') {
+      const halfway = normal[0] * d[3] + normal[1] * d[4] + normal[2] * d[5];
+      const alpha = Math.max(roughness, LEAST_ROUGHNESS) * Math.max(roughness, LEAST_ROUGHNESS);
+      const lobe = alpha / (halfway * halfway * (alpha * alpha - 1) + 1);
+      const highlight = (sun * lobe * lobe) / 4;
+      diffuse += metalness * (highlight - sun);
+      gloss = (1 - metalness) * DIELECTRIC_REFLECTANCE * highlight;
+    }
+    for (let channel = 0; channel < 3; channel++)
+      color[channel] = encodeSRGB(albedo[channel] * diffuse + gloss + emission[channel]);
+    return color;
+  }
+}

@@ -1,0 +1,172 @@
+import { LEAF_TRIANGLES, type TriangleTree } from '../mesh/triangle-tree';
+import { Hit, SurfaceSampler, type Look } from './surface-sampler';
+import type { View } from './view';
+
+export const SAMPLES_PER_PIXEL = 4;
+/** The standard pattern of 4x multisampling, from the pixel's corner. */
+export const SAMPLE_X = Float64Array.of(0.375, 0.875, 0.125, 0.625);
+export const SAMPLE_Y = Float64Array.of(0.125, 0.375, 0.625, 0.875);
+
+/** What each sample sees, pixel by pixel. */
+export interface VisibilityBuffer {
+  /** Model units from the view's centre towards the eye. */
+  depths: Float32Array;
+  /** The entry in the triangle tree, or -1. `Rasterizer.locate` turns it into a triangle and barycentrics. */
+  entries: Int32Array;
+}
+
+let shared: VisibilityBuffer = { depths: new Float32Array(0), entries: new Int32Array(0) };
+
+/** Draws a mesh into a visibility buffer. A blended surface covers a share of the samples to match its alpha. */
+export class Rasterizer {
+  readonly sampler: SurfaceSampler;
+  private readonly tree: TriangleTree;
+  private readonly hit = new Hit();
+  /** Rows that take a point to x and y in pixels and to depth. */
+  private readonly matrix = new Float64Array(12);
+  /** The corners of the entry `projectedEntry`, through the matrix. */
+  private readonly projected = new Float64Array(9);
+  private projectedEntry = -1;
+  private width = 0;
+  private height = 0;
+  private pixelSize = 0.5;
+
+  constructor(tree: TriangleTree, look: Look) {
+    this.tree = tree;
+    this.sampler = new SurfaceSampler(tree.mesh, look);
+  }
+
+  /** The buffer is shared: it holds until any rasterizer draws again, and may be longer than the view needs. */
+  draw(view: View): VisibilityBuffer {
+    const { firstLeaf, triangles } = this.tree;
+    this.aim(view);
+    const count = view.width * view.height * SAMPLES_PER_PIXEL;
+    if (shared.depths.length < count) shared = { depths: new Float32Array(count), entries: new Int32Array(count) };
+    shared.depths.fill(-Infinity, 0, count);
+    shared.entries.fill(-1, 0, count);
+    const stack = [1];
+    while (stack.length > 0) {
+      const node = stack.pop()!;
+      if (!this.reaches(node, 0, this.width) || !this.reaches(node, 4, this.height)) continue;
+      if (node < firstLeaf) stack.push(node * 2, node * 2 + 1);
+      else {
+        const first = (node - firstLeaf) * LEAF_TRIANGLES;
+        for (let entry = first; entry < Math.min(first + LEAF_TRIANGLES, triangles.length); entry++) this.fill(entry);
+      }
+    }
+    return shared;
+  }
+
+  /** The point of an entry at the centre of a pixel of the last view, kept inside the triangle. The hit is reused. */
+  locate(entry: number, column: number, row: number): Hit {
+    const { hit, projected: p } = this;
+    if (entry !== this.projectedEntry) this.project(entry);
+    const bX = p[3] - p[0];
+    const bY = p[4] - p[1];
+    const cX = p[6] - p[0];
+    const cY = p[7] - p[1];
+    const inverseArea = 1 / (bX * cY - bY * cX);
+    const u = Math.max(0, ((column + 0.5 - p[0]) * cY - (row + 0.5 - p[1]) * cX) * inverseArea);
+    const v = Math.max(0, ((row + 0.5 - p[1]) * bX - (column + 0.5 - p[0]) * bY) * inverseArea);
+    const shrink = 1 / Math.max(1, u + v);
+    const slopeX = ((p[5] - p[2]) * cY - (p[8] - p[2]) * bY) * inverseArea;
+    const slopeY = ((p[8] - p[2]) * bX - (p[5] - p[2]) * cX) * inverseArea;
+    hit.triangle = this.tree.triangles[entry];
+    hit.u = u * shrink;
+    hit.v = v * shrink;
+    hit.footprint = Math.sqrt(this.pixelSize * this.pixelSize + Math.max(slopeX * slopeX, slopeY * slopeY));
+    hit.fromBehind = inverseArea < 0;
+    return hit;
+  }
+
+  private aim({ center, right, up, toEye, pixelSize, width, height }: View): void {
+    [right, up, toEye].forEach((direction, row) => {
+      const scale = row < 2 ? 1 / pixelSize : 1;
+      this.matrix[row * 4 + 3] = [width / 2, height / 2, 0][row];
+      for (let axis = 0; axis < 3; axis++) {
+        this.matrix[row * 4 + axis] = direction[axis] * scale;
+        this.matrix[row * 4 + 3] -= direction[axis] * scale * center[axis];
+      }
+    });
+    this.width = width;
+    this.height = height;
+    this.pixelSize = pixelSize;
+    this.projectedEntry = -1;
+  }
+
+  /** Whether a node's box overlaps the picture along one row of the matrix. An empty box gives NaN, and does not. */
+  private reaches(node: number, row: number, sizePx: number): boolean {
+    const { boxes } = this.tree;
+    let middle = 2 * this.matrix[row + 3] - sizePx;
+    let reach = sizePx;
+    for (let axis = 0, at = node * 6; axis < 3; axis++, at++) {
+      middle += this.matrix[row + axis] * (boxes[at] + boxes[at + 3]);
+      reach += Math.abs(this.matrix[row + axis]) * (boxes[at + 3] - boxes[at]);
+    }
+    return Math.abs(middle) <= reach;
+  }
+
+  private project(entry: number): void {
+    const { matrix: m, projected } = this;
+    const { corners } = this.tree;
+    for (let to = 0, at = entry * 9; to < 9; to += 3, at += 3) {
+      const x = corners[at];
+      const y = corners[at + 1];
+      const z = corners[at + 2];
+      projected[to] = m[0] * x + m[1] * y + m[2] * z + m[3];
+      projected[to + 1] = m[4] * x + m[5] * y + m[6] * z + m[7];
+      projected[to + 2] = m[8] * x + m[9] * y + m[10] * z + m[11];
+    }
+    this.projectedEntry = entry;
+  }
+
+  private fill(entry: number): void {
+    this.project(entry);
+    const { projected: p, width, sampler } = this;
+    // Samples lie on four evenly spaced lines a pixel, each way. Most small triangles fall between them.
+    const firstLine = Math.ceil(Math.max(0, Math.min(p[1], p[4], p[7]) * 4 - 0.5));
+    const lastLine = Math.floor(Math.min(this.height * 4 - 1, Math.max(p[1], p[4], p[7]) * 4 - 0.5));
+    if (firstLine > lastLine) return;
+    const left = Math.max(0, Math.min(p[0], p[3], p[6]));
+    const right = Math.min(width, Math.max(p[0], p[3], p[6]));
+    if (Math.ceil(left * 4 - 0.5) > right * 4 - 0.5) return;
+    const area = (p[3] - p[0]) * (p[7] - p[1]) - (p[4] - p[1]) * (p[6] - p[0]);
+    const { side, alphaTest, blended } = sampler.materialOf(this.tree.triangles[entry]);
+    if (area === 0 || side === (area > 0 ? 'back' : 'front')) return;
+
+    const { depths, entries } = shared;
+    const slopeX = ((p[5] - p[2]) * (p[7] - p[1]) - (p[8] - p[2]) * (p[4] - p[1])) / area;
+    const slopeY = ((p[8] - p[2]) * (p[3] - p[0]) - (p[5] - p[2]) * (p[6] - p[0])) / area;
+    const low = p[1] <= p[4] ? (p[1] <= p[7] ? 0 : 6) : p[4] <= p[7] ? 3 : 6;
+    const high = p[1] > p[4] ? (p[1] > p[7] ? 0 : 6) : p[4] > p[7] ? 3 : 6;
+    const middle = 9 - low - high;
+    const longRun = (p[high] - p[low]) / (p[high + 1] - p[low + 1]);
+    const lowerRun = (p[middle] - p[low]) / (p[middle + 1] - p[low + 1]);
+    const upperRun = (p[high] - p[middle]) / (p[high + 1] - p[middle + 1]);
+    const hasHoles = alphaTest > 0 || blended;
+    for (let line = firstLine | 0; line <= lastLine; line++) {
+      const sample = line & 3;
+      const row = line >> 2;
+      const y = row + SAMPLE_Y[sample];
+      if (y >= p[high + 1]) break;
+      const longX = p[low] + (y - p[low + 1]) * longRun;
+      const shortX = p[middle] + (y - p[middle + 1]) * (y < p[middle + 1] ? lowerRun : upperRun);
+      const start = Math.ceil(Math.min(width, Math.max(0, Math.min(longX, shortX))) - SAMPLE_X[sample]) | 0;
+      const end = Math.ceil(Math.max(0, Math.min(width, Math.max(longX, shortX))) - SAMPLE_X[sample]) | 0;
+      let depth = p[2] + (start + SAMPLE_X[sample] - p[0]) * slopeX + (y - p[1]) * slopeY;
+      for (
+        let column = start, at = (row * width + start) * 4 + sample;
+        column < end;
+        column++, at += 4, depth += slopeX
+      ) {
+        if (depth <= depths[at]) continue;
+        if (hasHoles) {
+          const { alpha } = sampler.sampleColor(this.locate(entry, column, row));
+          if (alpha < alphaTest || (blended && alpha < SAMPLE_Y[sample])) continue;
+        }
+        depths[at] = depth;
+        entries[at] = entry;
+      }
+    }
+  }
+}
