@@ -14,7 +14,6 @@ export function sourceConfig(): UserConfig {
         { find: /^r3f-lod\/(.+)$/, replacement: `${projectRoot}src/$1/index.ts` },
       ],
     },
-    worker: { format: 'es' },
     optimizeDeps: {
       // Left as it is, so that its Draco and KTX2 loaders find their decoders beside them.
       exclude: ['three'],

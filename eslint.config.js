@@ -1,0 +1,55 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+/** The folders of src/ that each may import. Imports point one way, towards core. */
+const MAY_IMPORT = {
+  core: [],
+  levels: ['core'],
+  stream: ['core', 'levels'],
+  render: ['core', 'levels', 'stream'],
+  react: ['core', 'levels', 'stream', 'render'],
+  debug: ['core', 'levels', 'stream', 'render', 'react'],
+  tiles: ['core', 'levels', 'stream', 'render', 'react'],
+  cli: ['core', 'levels'],
+  node: ['core', 'levels', 'cli'],
+};
+
+const DOM_GLOBALS = ['window', 'document', 'navigator', 'location', 'requestAnimationFrame', 'devicePixelRatio'];
+
+function importRules([layer, allowed]) {
+  const forbidden = Object.keys(MAY_IMPORT).filter((other) => other !== layer && !allowed.includes(other));
+  const patterns = [
+    {
+      regex: `^(r3f-lod|(\\.\\./)+(${forbidden.join('|')}))(/|$)`,
+      message: `Imports point towards core: src/${layer} may import ${allowed.join(', ') || 'no other folder'}.`,
+    },
+  ];
+  if (layer !== 'react' && !allowed.includes('react')) {
+    patterns.push({
+      regex: '^(react|react-dom|@react-three)(/|$)|^zustand(/react)?$',
+      message: `src/${layer} has no React.`,
+    });
+  }
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+export default defineConfig(
+  globalIgnores(['dist', 'storybook-static', '.cache']),
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    // Only the two classic rules: the React Compiler's forbid the mutation by ref that three is driven with.
+    plugins: { 'react-hooks': reactHooks },
+    rules: {
+      'react-hooks/rules-of-hooks': 'error',
+      'react-hooks/exhaustive-deps': 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  { files: ['src/**'], rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' } },
+  { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  Object.entries(MAY_IMPORT).map(importRules),
+  { files: ['src/core/**'], rules: { 'no-restricted-globals': ['error', ...DOM_GLOBALS] } },
+);
