@@ -1,6 +1,5 @@
 import { countTriangles, type JoinedMesh } from './mesh/joined-mesh';
-import { simplify } from './mesh/simplify';
-import { measureSurfaceDistance } from './mesh/surface-distance';
+import { reduce, type Reduction } from './mesh/reduce';
 import { buildTriangleTree } from './mesh/triangle-tree';
 import { Judge } from './picture/judge';
 import { pictureMesh } from './picture/picture-mesh';
@@ -27,6 +26,11 @@ const STALLED_SHARE = 0.85;
 /** Of the model's radius. A level with this error shows only when the model is four pixels across. */
 const GREATEST_ERROR = 0.5;
 
+/** Levels finer than this share of the radius serve only a model that overflows the screen, so steps are longer. */
+const FINE_ERROR = 1 / 1000;
+const FINE_TRIANGLES = 8000;
+const FINE_KEPT_SHARE = 0.45;
+
 /** Ever coarser meshes made from `start`, each measured against `source`. Each is made only when asked for. */
 export function* coarsen(
   source: JoinedMesh,
@@ -35,29 +39,43 @@ export function* coarsen(
 ): Generator<MeasuredMesh, undefined> {
   const { look, modelRadius, tolerance, depth } = options;
   if (countTriangles(start.mesh) <= LEAST_TRIANGLES || modelRadius === 0) return;
-  const { keptShare, directions, windowPx } = chooseEffort(countTriangles(source), depth);
+  const { keptShare, attempts, directions, windowPx } = chooseEffort(countTriangles(source), depth);
   const sourceTree = buildTriangleTree(source);
   const judge = new Judge(sourceTree, look, { modelRadius, tolerance, directions, windowPx });
   const errorLimit = GREATEST_ERROR * modelRadius;
-  let { mesh, error } = start;
-  let distance = 0;
-  while (countTriangles(mesh) > LEAST_TRIANGLES) {
-    const triangles = countTriangles(mesh);
-    const simpler = simplify(mesh, { targetTriangles: Math.floor(triangles * keptShare), errorLimit, depth });
-    mesh = simpler.mesh;
-    if (countTriangles(mesh) === 0 || countTriangles(mesh) > triangles * STALLED_SHARE) return;
-    const tree = buildTriangleTree(mesh);
-    distance = measureSurfaceDistance(sourceTree, tree, error);
-    if (distance > errorLimit) return;
-    error = judge.findPassingSize(pictureMesh(tree, look), distance);
+  let { error } = start;
+  let finer: Reduction = {
+    tree: start.mesh === source ? sourceTree : buildTriangleTree(start.mesh),
+    distance: error,
+    estimate: 0,
+  };
+  for (
+    let triangles = countTriangles(start.mesh);
+    triangles > LEAST_TRIANGLES;
+    triangles = countTriangles(finer.tree.mesh)
+  ) {
+    const isFine = error < FINE_ERROR * modelRadius && triangles > FINE_TRIANGLES;
+    const targetTriangles = Math.floor(triangles * (isFine ? Math.min(keptShare, FINE_KEPT_SHARE) : keptShare));
+    const level = reduce(sourceTree, finer, { targetTriangles, errorLimit, depth, attempts, leastDistance: error });
+    if (!level || level.distance > errorLimit || countTriangles(level.tree.mesh) > triangles * STALLED_SHARE) return;
+    error = judge.findPassingSize(pictureMesh(level.tree, look), level.distance);
     if (error > errorLimit) return;
-    yield { mesh, error };
+    yield { mesh: level.tree.mesh, error };
+    finer = level;
   }
 }
 
+interface Effort {
+  /** Of the triangles, at each step. */
+  keptShare: number;
+  attempts: number;
+  directions: number;
+  windowPx: number;
+}
+
 /** Steps and pictures in proportion to the source, which keeps the time linear down to tiny models. */
-function chooseEffort(triangles: number, depth: number): { keptShare: number; directions: number; windowPx: number } {
-  if (triangles < 2000) return { keptShare: 0.4, directions: 4, windowPx: 16 };
-  const windowPx = Math.round(Math.max(24, Math.min(depth === 0 ? 64 : 36, Math.sqrt(triangles) / 4)));
-  return { keptShare: 0.6, directions: 12, windowPx };
+function chooseEffort(triangles: number, depth: number): Effort {
+  if (triangles < 2000) return { keptShare: 0.4, attempts: 1, directions: 4, windowPx: 16 };
+  const windowPx = Math.round(Math.max(24, Math.min(depth === 0 ? 44 : 32, Math.sqrt(triangles) / 4)));
+  return { keptShare: depth === 0 ? 0.6 : 0.5, attempts: 2, directions: 10, windowPx };
 }

@@ -4,22 +4,31 @@ import { LEAF_TRIANGLES, type TriangleTree } from './triangle-tree';
 export class NearestSurface {
   /** The point asked about. A field, since numbers passed to a call that is not inlined are allocated. */
   readonly point = new Float64Array(3);
+  /** The search stops at the first triangle within this squared distance. */
+  enoughSquared = 0;
+  /** The squared distance found. It is the least there is when `isNear` says no. */
+  nearestSquared = Infinity;
+  /** The tree's entry that gave the last answer. */
+  nearestEntry = 0;
   private readonly tree: TriangleTree;
   private readonly stack = new Int32Array(64);
-  private nearestEntry = 0;
-  private nearestSquared = 0.5;
 
   constructor(tree: TriangleTree) {
     this.tree = tree;
   }
 
-  /** The squared distance of `point`, or any value up to `enoughSquared` when it is no more than that. */
-  squaredDistance(enoughSquared: number): number {
-    const { firstLeaf, triangles } = this.tree;
-    const { stack } = this;
+  /** Whether `point` lies within `enoughSquared` of the mesh. */
+  isNear(): boolean {
     this.nearestSquared = Infinity;
     this.tryTriangle(this.nearestEntry);
-    if (this.nearestSquared <= enoughSquared) return this.nearestSquared;
+    // Nearly every point is near, and a search that looks no farther than that opens few boxes.
+    return this.nearestSquared <= this.enoughSquared || this.search(true) || this.search(false);
+  }
+
+  private search(onlyNear: boolean): boolean {
+    const { firstLeaf, triangles } = this.tree;
+    const { stack, enoughSquared } = this;
+    let reach = onlyNear ? enoughSquared : this.nearestSquared;
     // Starts at the last answer's leaf and climbs, searching the other branch at each step.
     const startLeaf = firstLeaf + Math.floor(this.nearestEntry / LEAF_TRIANGLES);
     let height = 0;
@@ -29,21 +38,22 @@ export class NearestSurface {
       if (height > 0) node = stack[--height];
       else climber >>= 1;
       let gap = this.squaredGap(node);
-      while (node < firstLeaf && gap < this.nearestSquared) {
+      while (node < firstLeaf && gap < reach) {
         const leftGap = this.squaredGap(node * 2);
         const rightGap = this.squaredGap(node * 2 + 1);
         node = leftGap <= rightGap ? node * 2 : node * 2 + 1;
         gap = Math.min(leftGap, rightGap);
-        if (Math.max(leftGap, rightGap) < this.nearestSquared) stack[height++] = node ^ 1;
+        if (Math.max(leftGap, rightGap) < reach) stack[height++] = node ^ 1;
       }
-      if (gap >= this.nearestSquared) continue;
+      if (gap >= reach) continue;
       const first = (node - firstLeaf) * LEAF_TRIANGLES;
       for (let entry = first; entry < Math.min(first + LEAF_TRIANGLES, triangles.length); entry++) {
         this.tryTriangle(entry);
-        if (this.nearestSquared <= enoughSquared) return this.nearestSquared;
+        if (this.nearestSquared <= enoughSquared) return true;
       }
+      reach = Math.min(reach, this.nearestSquared);
     }
-    return this.nearestSquared;
+    return false;
   }
 
   private squaredGap(node: number): number {

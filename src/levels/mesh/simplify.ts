@@ -1,6 +1,7 @@
 import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier';
-import { CUT_DEPTH, extractMesh, type JoinedMesh, type VertexLayout } from './joined-mesh';
-import { findWedges, fitNormals, type Wedges } from './wedges';
+import { CUT_DEPTH, extractMesh, STRAY, type JoinedMesh, type VertexLayout } from './joined-mesh';
+import { findPieces } from './pieces';
+import { fitNormals, type Wedges } from './wedges';
 
 export interface SimplifyOptions {
   targetTriangles: number;
@@ -8,60 +9,87 @@ export interface SimplifyOptions {
   errorLimit: number;
   /** The region's depth in the tree. Vertices on a split made above it stay where they are. */
   depth: number;
+  /** Model units. Vertices known to make the surface stray farther stay too. */
+  strayLimit: number;
 }
 
-const FLAGS: SimplifierFlags[] = ['Permissive', 'PreserveFolds', 'ErrorAbsolute', 'ErrorClamped'];
+// Without `Sparse`, the wedges that a leader stands in for would still count as seams.
+const FLAGS: SimplifierFlags[] = ['Sparse', 'Permissive', 'PreserveFolds', 'Prune', 'ErrorAbsolute', 'ErrorClamped'];
 const LOCK = 1;
 const PROTECT_SEAM = 2;
 const MOST_WEIGHTS = 32;
-const WEIGHTS: Record<string, number> = { normal: 0.5, color: 2, uv: 5, uv1: 5 };
+/** Light on normals and UVs: distance, not the picture, limits most levels, and heavier weights trade it away. */
+const WEIGHTS: Record<string, number> = { normal: 0.1, color: 1, uv: 0.5, uv1: 0.5 };
 
 /**
  * Collapses edges, keeping seams, creases and locked borders. All materials and parts go through in one call, which
  * moves both sides of a seam together and so opens no crack. The error is the simplifier's estimate, and no bound.
  */
-export function simplify(mesh: JoinedMesh, options: SimplifyOptions): { mesh: JoinedMesh; error: number } {
+export function simplify(
+  mesh: JoinedMesh,
+  wedges: Wedges,
+  options: SimplifyOptions,
+): { mesh: JoinedMesh; error: number } {
   const { vertices, layout } = mesh;
-  const wedges = findWedges(mesh);
-  const locks = lockVertices(mesh, wedges, options.depth);
+  const locks = lockVertices(mesh, wedges, options);
   const smooth = new Uint32Array(mesh.indices.length);
   for (let at = 0; at < smooth.length; at++) smooth[at] = wedges.leaders[mesh.indices[at]];
 
-  const collapse = (flags: SimplifierFlags[]): [Uint32Array, number] =>
-    MeshoptSimplifier.simplifyWithAttributes(
-      smooth,
-      vertices,
-      layout.stride,
-      vertices,
-      layout.stride,
-      listWeights(layout),
-      locks,
-      options.targetTriangles * 3,
-      options.errorLimit,
-      // Without `Sparse`, the wedges that a leader stands in for would still count as seams.
-      ['Sparse', ...flags],
-    );
-  let [indices, error] = collapse([...FLAGS, 'Prune']);
-  // Pruning ignores locks, and would leave a hole beside the neighbouring region.
-  if (losesLockedPoint(indices, locks, wedges)) [indices, error] = collapse(FLAGS);
+  const [collapsed, error] = MeshoptSimplifier.simplifyWithAttributes(
+    smooth,
+    vertices,
+    layout.stride,
+    vertices,
+    layout.stride,
+    listWeights(layout),
+    locks,
+    options.targetTriangles * 3,
+    options.errorLimit,
+    FLAGS,
+  );
+  const indices = restoreLockedPieces(mesh, wedges, locks, collapsed);
   fitNormals(mesh, wedges, indices);
   return { mesh: extractMesh(mesh, indices), error };
 }
 
-function lockVertices({ vertices, layout }: JoinedMesh, { points, seams }: Wedges, depth: number): Uint8Array {
+function lockVertices(
+  { vertices, layout }: JoinedMesh,
+  { points, seams }: Wedges,
+  { depth, strayLimit }: SimplifyOptions,
+): Uint8Array {
   const locks = new Uint8Array(points.length);
-  for (let vertex = 0; vertex < locks.length; vertex++) {
-    if (vertices[vertex * layout.stride + CUT_DEPTH] < depth) locks[vertex] = LOCK;
-    if (seams[points[vertex]]) locks[vertex] |= PROTECT_SEAM;
+  for (let vertex = 0, at = 0; vertex < locks.length; vertex++, at += layout.stride) {
+    if (vertices[at + CUT_DEPTH] < depth || vertices[at + STRAY] > strayLimit) locks[points[vertex]] |= LOCK;
+    if (seams[vertex]) locks[vertex] |= PROTECT_SEAM;
   }
+  for (let vertex = 0; vertex < locks.length; vertex++) locks[vertex] = locks[points[vertex]];
   return locks;
 }
 
-function losesLockedPoint(indices: Uint32Array, locks: Uint8Array, { points }: Wedges): boolean {
+/** Pruning ignores locks, and would leave a hole beside the neighbouring region. */
+function restoreLockedPieces(
+  mesh: JoinedMesh,
+  { points }: Wedges,
+  locks: Uint8Array,
+  collapsed: Uint32Array,
+): Uint32Array {
   const kept = new Uint8Array(points.length);
-  for (let at = 0; at < indices.length; at++) kept[points[indices[at]]] = 1;
-  for (let vertex = 0; vertex < locks.length; vertex++) if (locks[vertex] & LOCK && !kept[points[vertex]]) return true;
-  return false;
+  for (let at = 0; at < collapsed.length; at++) kept[points[collapsed[at]]] = 1;
+  const lost: number[] = [];
+  for (let vertex = 0; vertex < locks.length; vertex++)
+    if (locks[vertex] & LOCK && !kept[points[vertex]]) lost.push(vertex);
+  if (lost.length === 0) return collapsed;
+
+  const pieces = findPieces(mesh, points);
+  const isRestored = new Uint8Array(points.length);
+  for (const vertex of lost) isRestored[pieces[vertex]] = 1;
+  for (let at = 0; at < collapsed.length; at += 3) isRestored[pieces[collapsed[at]]] = 0;
+  const indices = new Uint32Array(mesh.indices.length);
+  indices.set(collapsed);
+  let count = collapsed.length;
+  for (let at = 0; at < indices.length; at++)
+    if (isRestored[pieces[mesh.indices[at]]]) indices[count++] = mesh.indices[at];
+  return indices.subarray(0, count);
 }
 
 function listWeights({ stride, slots }: VertexLayout): number[] {

@@ -1,4 +1,5 @@
 import { countTriangles, CUT_DEPTH, extractMesh, type JoinedMesh } from './joined-mesh';
+import { findPieces } from './pieces';
 import { findPoints } from './weld';
 
 const MEDIAN_SAMPLES = 1024;
@@ -19,23 +20,6 @@ export function splitMesh(mesh: JoinedMesh, depth: number, leafTriangles: number
     .map((triangles) => listCorners(mesh, triangles));
   markCuts(mesh, points, groups, depth);
   return groups.map((indices) => extractMesh(mesh, indices));
-}
-
-/** For each vertex, one vertex that stands for its whole connected piece. */
-export function findPieces({ indices }: JoinedMesh, points: Uint32Array): Uint32Array {
-  const parents = points.slice();
-  const findRoot = (start: number): number => {
-    let vertex = start;
-    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
-  };
-  for (let at = 0; at < indices.length; at++) {
-    const first = findRoot(indices[at - (at % 3)]);
-    const second = findRoot(indices[at]);
-    parents[Math.max(first, second)] = Math.min(first, second);
-  }
-  for (let vertex = 0; vertex < parents.length; vertex++) parents[vertex] = findRoot(vertex);
-  return parents;
 }
 
 /** Where each triangle counts as lying: at the centre of its piece, or at its own in a piece that must be cut. */

@@ -2,25 +2,50 @@ import { countVertices } from './joined-mesh';
 import { NearestSurface } from './nearest-surface';
 import { LEAF_TRIANGLES, type TriangleTree } from './triangle-tree';
 
-/** Barycentric weights of the second and third corners: the centre, then the middle of each edge. */
-const CENTER_AND_EDGES = Float64Array.of(1 / 3, 1 / 3, 0.5, 0, 0.5, 0.5, 0, 0.5);
-const CENTER = CENTER_AND_EDGES.subarray(0, 2);
+/** Of the mesh's diagonal. The corners of smaller source triangles say all that their centres would. */
+const SMALL_TRIANGLE = 1 / 64;
 
-/**
- * The greatest distance between two surfaces, both ways, or `atLeast` if that is more. It is taken at the vertices and
- * the triangles' centres of both, and at the middles of the level's edges, which are the long ones.
- */
-export function measureSurfaceDistance(source: TriangleTree, level: TriangleTree, atLeast = 0): number {
-  return measureOneWay(source, level, CENTER, measureOneWay(level, source, CENTER_AND_EDGES, atLeast));
+export interface DistanceOptions {
+  /** Smaller distances are of no interest, which saves time. */
+  atLeast?: number;
+  /** Hears of every sample that lies farther than `limit` from the other surface. */
+  strays?: { limit: number; report: (point: Float64Array, distance: number) => void };
 }
 
-function measureOneWay(from: TriangleTree, to: TriangleTree, samples: Float64Array, atLeast: number): number {
+/**
+ * The greatest distance between two surfaces, both ways. It is taken at the source's vertices, the centres of all
+ * but small source triangles, and the middles of the level's edges.
+ */
+export function measureSurfaceDistance(
+  source: TriangleTree,
+  level: TriangleTree,
+  { atLeast, strays }: DistanceOptions = {},
+): number {
+  const outwards = measureOneWay(level, source, true, { atLeast, strays });
+  return measureOneWay(source, level, false, { atLeast: outwards, strays });
+}
+
+function measureOneWay(
+  from: TriangleTree,
+  to: TriangleTree,
+  isLevel: boolean,
+  { atLeast = 0, strays }: DistanceOptions,
+): number {
   const { boxes, corners, triangles, firstLeaf, mesh } = from;
   const nearest = new NearestSurface(to);
   const { point } = nearest;
   const visited = new Uint8Array(countVertices(mesh));
   const stack = [1];
+  const smallRadius = SMALL_TRIANGLE * Math.hypot(boxes[9] - boxes[6], boxes[10] - boxes[7], boxes[11] - boxes[8]);
+  const limitSquared = strays ? strays.limit ** 2 : Infinity;
   let worstSquared = atLeast * atLeast;
+  nearest.enoughSquared = Math.min(worstSquared, limitSquared);
+  const measurePoint = (): void => {
+    if (nearest.isNear()) return;
+    if (nearest.nearestSquared > limitSquared) strays!.report(point, Math.sqrt(nearest.nearestSquared));
+    worstSquared = Math.max(worstSquared, nearest.nearestSquared);
+    nearest.enoughSquared = Math.min(worstSquared, limitSquared);
+  };
   while (stack.length > 0) {
     const node = stack.pop()!;
     if (boxes[node * 6] > boxes[node * 6 + 3]) continue;
@@ -30,9 +55,12 @@ function measureOneWay(from: TriangleTree, to: TriangleTree, samples: Float64Arr
       radiusSquared += (boxes[at + 3] - point[axis]) ** 2;
     }
     // One query clears a whole box that is small beside the worst distance so far.
-    if (radiusSquared < 0.6 * worstSquared) {
-      const slackSquared = (Math.sqrt(worstSquared) - Math.sqrt(radiusSquared)) ** 2;
-      if (nearest.squaredDistance(slackSquared) <= slackSquared) continue;
+    const { enoughSquared } = nearest;
+    if (radiusSquared < 0.6 * enoughSquared) {
+      nearest.enoughSquared = (Math.sqrt(enoughSquared) - Math.sqrt(radiusSquared)) ** 2;
+      const isClear = nearest.isNear();
+      nearest.enoughSquared = enoughSquared;
+      if (isClear) continue;
     }
     if (node < firstLeaf) {
       stack.push(node * 2 + 1, node * 2);
@@ -40,22 +68,35 @@ function measureOneWay(from: TriangleTree, to: TriangleTree, samples: Float64Arr
     }
     const first = (node - firstLeaf) * LEAF_TRIANGLES;
     for (let entry = first; entry < Math.min(first + LEAF_TRIANGLES, triangles.length); entry++) {
-      for (let sample = 0; sample < samples.length; sample += 2) {
-        for (let axis = 0, at = entry * 9; axis < 3; axis++, at++) {
-          const start = corners[at];
-          point[axis] =
-            start + samples[sample] * (corners[at + 3] - start) + samples[sample + 1] * (corners[at + 6] - start);
-        }
-        worstSquared = Math.max(worstSquared, nearest.squaredDistance(worstSquared));
+      const at = entry * 9;
+      if (isLevel || radiusSquared > smallRadius * smallRadius) {
+        for (let axis = 0; axis < 3; axis++)
+          point[axis] = (corners[at + axis] + corners[at + 3 + axis] + corners[at + 6 + axis]) / 3;
+        measurePoint();
       }
       for (let corner = 0; corner < 3; corner++) {
+        const start = at + corner * 3;
+        const end = at + ((corner + 1) % 3) * 3;
+        // An edge runs opposite ways in its two triangles; one of them measures it.
+        if (isLevel && runsForwards(corners, start, end)) {
+          for (let axis = 0; axis < 3; axis++) point[axis] = (corners[start + axis] + corners[end + axis]) / 2;
+          measurePoint();
+        }
         const vertex = mesh.indices[triangles[entry] * 3 + corner];
-        if (visited[vertex]) continue;
+        // A level's vertices are the source's own.
+        if (isLevel || visited[vertex]) continue;
         visited[vertex] = 1;
-        for (let axis = 0; axis < 3; axis++) point[axis] = corners[entry * 9 + corner * 3 + axis];
-        worstSquared = Math.max(worstSquared, nearest.squaredDistance(worstSquared));
+        for (let axis = 0; axis < 3; axis++) point[axis] = corners[start + axis];
+        measurePoint();
       }
     }
   }
   return Math.max(atLeast, Math.sqrt(worstSquared));
+}
+
+function runsForwards(corners: Float32Array, start: number, end: number): boolean {
+  return (
+    (corners[end] - corners[start] || corners[end + 1] - corners[start + 1] || corners[end + 2] - corners[start + 2]) >
+    0
+  );
 }

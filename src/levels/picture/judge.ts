@@ -15,6 +15,11 @@ export interface JudgeOptions {
   windowPx: number;
 }
 
+interface Reference {
+  view: View;
+  picture: Picture;
+}
+
 /** The measure looks two pixels around, so a window's rim does not count. */
 const RIM_PX = 2;
 /** Lost leaves thin a crown evenly, which off pixels forgive and the eye does not. */
@@ -22,8 +27,13 @@ const MOST_COVERAGE_CHANGE = 0.1;
 /** The model's diameter at the finest and at the coarsest pixel size tried. */
 const MOST_MODEL_PX = 2 ** 16;
 const LEAST_SOURCE_PX = 4;
-/** Under this score, a candidate is taken to pass at half the pixel size too. */
-const CLEAR_PASS = 0.3;
+/** A score this far from 1 after the first few directions is taken as settled. */
+const CLEAR_PASS = 0.25;
+const CLEAR_FAIL = 3;
+const LEAST_DIRECTIONS = 4;
+/** Primes that shuffle directions and spots, so that the first few of each are far apart too. */
+const DIRECTION_STEP = 103;
+const SPOT_STEP = 107;
 
 /** Compares candidates with a source in pictures. The source's are drawn once for each pixel size. */
 export class Judge {
@@ -31,8 +41,9 @@ export class Judge {
   private readonly source: Subject;
   private readonly center: Vector;
   private readonly radius: number;
+  private readonly directions: Vector[];
   private readonly spots: Vector[];
-  private readonly references = new Map<number, { view: View; picture: Picture }[]>();
+  private readonly references = new Map<number, Reference[]>();
 
   constructor(source: TriangleTree, look: Look, options: JudgeOptions) {
     const box = measureBounds(source.mesh);
@@ -40,6 +51,7 @@ export class Judge {
     this.source = pictureMesh(source, look);
     this.center = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
     this.radius = measureRadius(source.mesh, box);
+    this.directions = spreadDirections(options.directions);
     this.spots = spreadSpots(source, options.directions);
   }
 
@@ -49,7 +61,10 @@ export class Judge {
     let covered = 0;
     let coverage = 0;
     let coverageChange = 0;
-    for (const { view, picture: reference } of this.pictureSource(pixelSize)) {
+    let score = 0;
+    const allowed = this.options.tolerance * ceilingAt((2 * this.options.modelRadius) / pixelSize);
+    for (let index = 0; index < this.directions.length; index++) {
+      const { view, picture: reference } = this.pictureSource(pixelSize, index);
       const picture = candidate(view);
       const { mask } = measureOffPixels(reference, picture);
       for (let row = RIM_PX; row < view.height - RIM_PX; row++) {
@@ -61,22 +76,24 @@ export class Judge {
           coverageChange += picture.data[pixel * 4 + 3] - alpha;
         }
       }
+      // Counted against the pixels touched too, so that a few samples of a wire decide nothing.
+      const thinning = Math.abs(coverageChange) / Math.max(255, (coverage + covered * 255) / 2);
+      score = Math.max(off / Math.max(1, covered) / allowed, thinning / MOST_COVERAGE_CHANGE);
+      if (index + 1 >= LEAST_DIRECTIONS && (score < CLEAR_PASS || score > CLEAR_FAIL)) break;
     }
-    const allowed = this.options.tolerance * ceilingAt((2 * this.options.modelRadius) / pixelSize);
-    // Counted against the pixels touched, so that a few samples of a wire decide nothing.
-    const thinning = Math.abs(coverageChange) / Math.max(255, (coverage + covered * 255) / 2);
-    return Math.max(off / Math.max(1, covered) / allowed, thinning / MOST_COVERAGE_CHANGE);
+    return score;
   }
 
   /** The least pixel size, from `atLeast` up, at which the candidate passes; infinite when it never does. */
   findPassingSize(candidate: Subject, atLeast: number): number {
     // Sizes an octave apart share the source's pictures among candidates; the answer is interpolated between two.
     const finest = (2 * this.options.modelRadius) / MOST_MODEL_PX;
-    let size = finest * 2 ** Math.ceil(Math.log2(Math.max(1, atLeast / finest)));
+    const octave = Math.floor(Math.log2(Math.max(1, atLeast / finest)));
+    // Most candidates pass with room to spare, so every other octave is enough to start from.
+    let size = finest * 2 ** (octave - (octave % 2));
     let score = this.score(candidate, size);
-    if (score <= CLEAR_PASS) return atLeast;
-    let finerScore = score <= 1 ? this.score(candidate, size / 2) : score;
-    if (finerScore <= 1) return atLeast;
+    if (score <= 1) return atLeast;
+    let finerScore = score;
     while (score > 1) {
       size *= 2;
       if (size * LEAST_SOURCE_PX > 2 * this.radius) return Infinity;
@@ -86,19 +103,18 @@ export class Judge {
     return Math.max(atLeast, size / 2 ** ((1 - score) / (finerScore - score)));
   }
 
-  private pictureSource(pixelSize: number): { view: View; picture: Picture }[] {
-    let references = this.references.get(pixelSize);
-    if (!references) {
+  private pictureSource(pixelSize: number, index: number): Reference {
+    const references = this.references.get(pixelSize) ?? [];
+    this.references.set(pixelSize, references);
+    if (!references[index]) {
       const { directions, windowPx } = this.options;
       const wholePx = Math.ceil((2 * this.radius) / pixelSize) + 2 * RIM_PX;
-      references = spreadDirections(directions).map((toEye, index) => {
-        const center = wholePx <= windowPx * 1.25 ? this.center : this.spots[(index * 7) % directions];
-        const view = viewFrom(toEye, center, pixelSize, Math.min(wholePx, windowPx));
-        return { view, picture: this.source(view) };
-      });
-      this.references.set(pixelSize, references);
+      const center = wholePx <= windowPx * 1.25 ? this.center : this.spots[(index * SPOT_STEP) % directions];
+      const toEye = this.directions[(index * DIRECTION_STEP) % directions];
+      const view = viewFrom(toEye, center, pixelSize, Math.min(wholePx, windowPx));
+      references[index] = { view, picture: this.source(view) };
     }
-    return references;
+    return references[index];
   }
 }
 

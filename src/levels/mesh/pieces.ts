@@ -1,0 +1,18 @@
+import type { JoinedMesh } from './joined-mesh';
+
+/** For each vertex, one vertex that stands for its whole connected piece. `points` is from `findPoints`. */
+export function findPieces({ indices }: JoinedMesh, points: Uint32Array): Uint32Array {
+  const parents = points.slice();
+  const findRoot = (start: number): number => {
+    let vertex = start;
+    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+  };
+  for (let at = 0; at < indices.length; at++) {
+    const first = findRoot(indices[at - (at % 3)]);
+    const second = findRoot(indices[at]);
+    parents[Math.max(first, second)] = Math.min(first, second);
+  }
+  for (let vertex = 0; vertex < parents.length; vertex++) parents[vertex] = findRoot(vertex);
+  return parents;
+}
