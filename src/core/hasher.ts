@@ -1,0 +1,36 @@
+const double = new Float64Array(1);
+const halves = new Uint32Array(double.buffer);
+
+/** Folds numbers into a 53-bit key, by which equal geometries, materials and models are found. */
+export class Hasher {
+  private low = 0x811c9dc5 | 0;
+  private high = 0x2545f491;
+
+  add(value: number): this {
+    double[0] = value + 0; // Adding 0 turns -0 into 0.
+    return this.addWord(halves[0]).addWord(halves[1]);
+  }
+
+  addAll(values: ArrayLike<number>): this {
+    for (let at = 0; at < values.length; at++) this.add(values[at]);
+    return this.addWord(values.length);
+  }
+
+  addText(text: string): this {
+    for (let at = 0; at < text.length; at++) this.addWord(text.charCodeAt(at));
+    return this.addWord(text.length);
+  }
+
+  digest(): number {
+    return (this.high >>> 11) * 2 ** 32 + (this.low >>> 0);
+  }
+
+  private addWord(word: number): this {
+    const low = Math.imul(this.low ^ word, 0x85ebca6b);
+    const high = Math.imul(this.high + word, 0xc2b2ae35);
+    this.low = (low ^ (low >>> 15)) + high;
+    this.low |= 0;
+    this.high = high ^ (high >>> 13) ^ this.low;
+    return this;
+  }
+}

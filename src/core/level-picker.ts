@@ -1,0 +1,207 @@
+import { DITHER_STEPS, packDither } from './dither';
+import { LEVEL_BITS, type LevelStates } from './level-states';
+import { CENTER_OFFSET, SCALE, SHAPE_STRIDE } from './placements';
+import type { Crowd, Population } from './population';
+import { chooseLevel, NO_LEVEL, type Region } from './region';
+import type { Selection } from './selection';
+import { INSIDE, OUTSIDE, type Containment } from './view';
+
+/** Past this, more switches in one frame do not fade: the whole picture has changed anyway. */
+const MOST_FADES = 4096;
+/** Drawing millions of copies at full detail while their levels are built would hang the GPU. The nearest are drawn. */
+const MOST_PROVISIONAL_TRIANGLES = 100e6;
+
+/** Told of each switch of a whole object in the main view. The distance is in world units. */
+export type SwitchListener = (id: number, from: number, to: number, distance: number) => void;
+
+/** Chooses the levels of one placement at a time: down its tree, with hysteresis and fades. */
+export class LevelPicker {
+  onSwitch: SwitchListener | null = null;
+  private selection!: Selection;
+  private roots!: LevelStates;
+  private crowd!: Crowd;
+  private id = 0;
+  /** The bounds of the region in hand: the centre's offset from the placement's origin, then the half size. */
+  private readonly regionBox = new Float32Array(6);
+  /** From the eye to the region in hand. */
+  private distance = 0.5;
+
+  constructor(private readonly population: Population) {}
+
+  begin(selection: Selection): void {
+    this.selection = selection;
+    this.roots = this.population.rootStates;
+  }
+
+  /** Cells of the dither pattern that a crowd may use in this selection; 0 leaves it out. */
+  stepsOf({ visible, castsShadow, gate }: Crowd): number {
+    const steps = !visible ? 0 : gate ? gate.steps : DITHER_STEPS;
+    // A stippled shadow map shows as bands, so a dissolving object's shadow goes half way through.
+    return this.selection.shadowOf ? (castsShadow && steps > DITHER_STEPS / 2 ? DITHER_STEPS : 0) : steps;
+  }
+
+  /** False when a crowd's levels follow the main view's memory, which only a commit keeps for whole cells. */
+  isMemoryless(crowd: Crowd): boolean {
+    return this.leaderOf(crowd).memory === 'fresh';
+  }
+
+  isOverloaded(crowd: Crowd): boolean {
+    return crowd.hierarchy.provisional && this.selection.list.triangles > MOST_PROVISIONAL_TRIANGLES;
+  }
+
+  /** The level for a region at `distance` world units, scaled by `scale`, that is now at `current`. */
+  levelAt(crowd: Crowd, region: Region, distance: number, scale: number, current: number): number {
+    const { forceLevel, hierarchy } = crowd;
+    const coarsest = region.levels.length - 1;
+    const { view, pixelError, hysteresis, errorScale } = this.leaderOf(crowd);
+    const limitPx =
+      this.selection.shadowOf && !hierarchy.standIns && pixelError > 0 ? pixelError : (crowd.pixelError ?? pixelError);
+    let level = 0;
+    if (forceLevel !== undefined) {
+      level = forceLevel === 'finest' ? 0 : forceLevel === 'coarsest' ? coarsest : Math.min(forceLevel, coarsest);
+    } else if (limitPx > 0) {
+      const unitsPerUnit = (view.orthographic ? 1 : distance) / scale;
+      const allowance =
+        hierarchy.metric === 'error'
+          ? (limitPx * unitsPerUnit) / view.pixelsPerUnit
+          : hierarchy.metric === 'distance'
+            ? distance / view.zoom
+            : unitsPerUnit / (region.radius * view.focalLength);
+      level = chooseLevel(region.thresholds, allowance * errorScale, current, crowd.hysteresis ?? hysteresis);
+    }
+
+    return hierarchy.standIns ? hierarchy.standIns[level] : level;
+  }
+
+  /** Selects one placement. `wasSeen` is false when it was out of view a frame ago, and so has nothing to fade from. */
+  pick(id: number, containment: Containment, wasSeen: boolean): void {
+    const crowd = this.population.placements.owners[id]!;
+    const steps = this.stepsOf(crowd);
+    if (steps === 0 || this.isOverloaded(crowd)) {
+      if (this.selection.memory === 'commit') this.roots.restAt(id, NO_LEVEL);
+      return;
+    }
+    this.id = id;
+    this.crowd = crowd;
+    this.visit(crowd.hierarchy.root, containment, wasSeen, 0, steps);
+  }
+
+  /** Draws a region in the cells `from` to `to` of the dither pattern. */
+  private visit(region: Region, outer: Containment, wasSeen: boolean, from: number, to: number): void {
+    const { selection, crowd, id } = this;
+    const isRoot = region.index === 0;
+    const containment = this.locate(region, outer);
+    const inView = containment !== OUTSIDE;
+    const commits = selection.memory === 'commit';
+    if (!inView && !commits) return;
+
+    const slot = isRoot ? id : region.index;
+    const states = this.isMemoryless(crowd)
+      ? null
+      : isRoot
+        ? this.roots
+        : this.population.interiorStates(id, crowd.hierarchy.regionCount);
+    const current = states ? states.levels[slot] & LEVEL_BITS : NO_LEVEL;
+    const scale = this.population.placements.shapes[id * SHAPE_STRIDE + SCALE];
+    const level = this.levelAt(crowd, region, this.distance, scale, current);
+    // The children's memory is fresh only if they were drawn a frame ago.
+    const fadedBefore = commits ? states!.fadeAt(slot) : undefined;
+    const childrenWereSeen =
+      wasSeen && (current === 0 || (fadedBefore !== undefined && !fadedBefore.finerShares.includes(0, 1)));
+    if (commits && (level !== current || fadedBefore)) {
+      this.remember(states!, slot, region, current, level, wasSeen && inView);
+    }
+    if (!inView) return;
+
+    const { list } = selection;
+    if (isRoot) {
+      list.objectsInFrustum++;
+      list.sourceTriangles += region.sourceTriangles;
+      list.countDrawn(level, 1);
+    }
+    const fade = commits ? states!.fadeAt(slot) : undefined;
+    if (!fade) return this.draw(region, level, containment, childrenWereSeen, from, to);
+    list.fades++;
+    for (let at = region.levels.length - 1, upper = to; at >= 0 && upper > from; at--) {
+      const lower = at === 0 ? from : Math.max(from, Math.round(fade.finerShares[at] * DITHER_STEPS));
+      if (lower < upper) this.draw(region, at, containment, childrenWereSeen, lower, upper);
+      upper = Math.min(upper, lower);
+    }
+  }
+
+  private draw(
+    region: Region,
+    level: number,
+    containment: Containment,
+    wasSeen: boolean,
+    from: number,
+    to: number,
+  ): void {
+    const { children } = region;
+    if (level > 0 || children.length === 0) {
+      this.selection.list.add(this.id, region.levels[level], packDither(from, to), null);
+    } else {
+      for (let at = 0; at < children.length; at++) this.visit(children[at], containment, wasSeen, from, to);
+    }
+  }
+
+  private remember(
+    states: LevelStates,
+    slot: number,
+    region: Region,
+    current: number,
+    level: number,
+    watched: boolean,
+  ): void {
+    const { now, fadeDuration, skipFadesFrom, list } = this.selection;
+    const duration = this.crowd.gate?.duration ?? fadeDuration;
+    const levelCount = region.levels.length;
+    const known = current < levelCount;
+    if (known && level !== current && watched && region.index === 0)
+      this.onSwitch?.(this.id, current, level, this.distance);
+    if (known && watched && duration > 0 && list.fades < MOST_FADES) {
+      // The time since the last frame was spent going to the old target.
+      states.fadeAt(slot)?.advance(current, levelCount, now, duration);
+      states.fadeTo(slot, level, levelCount, now);
+      const fade = states.fadeAt(slot)!;
+      if (fade.startedAt < skipFadesFrom && fade.advance(level, levelCount, now, duration)) return;
+    }
+    states.restAt(slot, level);
+  }
+
+  /** Finds where a region lies against the frustum, and sets `distance` for the crowd's metric. */
+  private locate(region: Region, outer: Containment): Containment {
+    const { id, crowd } = this;
+    const { placements } = this.population;
+    const { origins, shapes } = placements;
+    const box = region.index === 0 ? shapes : this.regionBox;
+    const at = region.index === 0 ? id * SHAPE_STRIDE + CENTER_OFFSET : 0;
+    if (region.index > 0) placements.transformBox(id, region.bounds, box, at);
+    const x = origins[id * 3] + box[at];
+    const y = origins[id * 3 + 1] + box[at + 1];
+    const z = origins[id * 3 + 2] + box[at + 2];
+
+    const { eye } = this.leaderOf(crowd).view;
+    const { metric } = crowd.hierarchy;
+    const toPivot = metric === 'distance';
+    const dx = Math.abs((toPivot ? origins[id * 3] : x) - eye.x);
+    const dy = Math.abs((toPivot ? origins[id * 3 + 1] : y) - eye.y);
+    const dz = Math.abs((toPivot ? origins[id * 3 + 2] : z) - eye.z);
+    this.distance = Math.sqrt(dx * dx + dy * dy + dz * dz);
+    if (metric === 'error') {
+      // The box and the sphere both hold the region, so the farther of the two is still a safe distance.
+      const gapX = Math.max(0, dx - box[at + 3]);
+      const gapY = Math.max(0, dy - box[at + 4]);
+      const gapZ = Math.max(0, dz - box[at + 5]);
+      const toSphere = this.distance - region.radius * shapes[id * SHAPE_STRIDE + SCALE];
+      this.distance = Math.max(Math.sqrt(gapX * gapX + gapY * gapY + gapZ * gapZ), toSphere);
+    }
+    return outer === INSIDE ? INSIDE : this.selection.view.classify(x, y, z, box[at + 3], box[at + 4], box[at + 5]);
+  }
+
+  /** The selection whose camera and settings decide a crowd's levels. */
+  private leaderOf(crowd: Crowd): Selection {
+    const { selection } = this;
+    return selection.shadowOf && crowd.hierarchy.standIns ? selection.shadowOf : selection;
+  }
+}

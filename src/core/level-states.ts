@@ -1,0 +1,62 @@
+import { moveShare } from './dither';
+
+/** Set in a state's byte while it has a fade. */
+export const FADING = 128;
+export const LEVEL_BITS = 127;
+
+/**
+ * A switch under way. Each level hands a share of the pattern to the finer ones and keeps the rest, so the levels
+ * cover each pixel once however often the target changes. All shares move together, so a jump skips the levels between.
+ */
+export class Fade {
+  readonly finerShares: number[] = [];
+  startedAt = 0;
+  private updatedAt = 0;
+
+  start(from: number, levelCount: number, now: number): this {
+    for (let level = 0; level < levelCount; level++) this.finerShares[level] = Number(level > from);
+    this.startedAt = this.updatedAt = now;
+    return this;
+  }
+
+  /** Moves towards `target`, and tells whether there is still a way to go. Times are in seconds. */
+  advance(target: number, levelCount: number, now: number, duration: number): boolean {
+    let moving = false;
+    for (let level = 1; level < levelCount; level++) {
+      this.finerShares[level] = moveShare(this.finerShares[level], level > target, now - this.updatedAt, duration);
+      moving ||= this.finerShares[level] !== Number(level > target);
+    }
+    this.updatedAt = now;
+    return moving;
+  }
+}
+
+const spareFades: Fade[] = [];
+
+/** The main view's memory of some regions: a byte each, and a fade for the few that are switching. */
+export class LevelStates {
+  private readonly fades = new Map<number, Fade>();
+
+  constructor(public levels: Uint8Array) {}
+
+  fadeAt(slot: number): Fade | undefined {
+    return this.levels[slot] & FADING ? this.fades.get(slot) : undefined;
+  }
+
+  /** Fades to `level`, from wherever a fade under way has got to. */
+  fadeTo(slot: number, level: number, levelCount: number, now: number): void {
+    if (!(this.levels[slot] & FADING)) {
+      this.fades.set(slot, (spareFades.pop() ?? new Fade()).start(this.levels[slot], levelCount, now));
+    }
+    this.levels[slot] = level | FADING;
+  }
+
+  restAt(slot: number, level: number): void {
+    const fade = this.fadeAt(slot);
+    if (fade) {
+      spareFades.push(fade);
+      this.fades.delete(slot);
+    }
+    this.levels[slot] = level;
+  }
+}

@@ -1,0 +1,58 @@
+import type { Box } from './box';
+
+/** What selection knows of a level. The renderer adds what it draws. */
+export interface SelectableLevel {
+  readonly triangles: number;
+}
+
+/**
+ * What a region's thresholds are measured in: model units of error, world units from the camera to the object's
+ * origin, or the inverse of coverage. All three grow as a coarser level becomes good enough.
+ */
+export type Metric = 'error' | 'distance' | 'inverseCoverage';
+
+/** A node of a model's tree as selection walks it. Where there are children, level 0 stands for them. */
+export interface Region<Level extends SelectableLevel = SelectableLevel> {
+  /** Unique in its tree; the root is 0. */
+  readonly index: number;
+  readonly bounds: Readonly<Box>;
+  readonly radius: number;
+  /** For each level, the least allowance at which it may be drawn. Rising, from 0. */
+  readonly thresholds: readonly number[];
+  readonly levels: readonly Level[];
+  readonly children: readonly Region<Level>[];
+  readonly sourceTriangles: number;
+}
+
+export interface Hierarchy<Level extends SelectableLevel = SelectableLevel> {
+  readonly root: Region<Level>;
+  readonly regionCount: number;
+  readonly metric: Metric;
+  /** For authored levels: the level that is drawn in place of each, which differs while one is loading. */
+  readonly standIns: readonly number[] | null;
+  /** True while the source stands in for levels that are being built. */
+  readonly provisional: boolean;
+}
+
+/** The level of something that has not been seen yet. */
+export const NO_LEVEL = 127;
+
+/**
+ * The coarsest level that `allowance` permits. It refines as soon as the current level passes its threshold, but
+ * coarsens only to one that is under `allowance x (1 - hysteresis)`.
+ */
+export function chooseLevel(
+  thresholds: readonly number[],
+  allowance: number,
+  current: number,
+  hysteresis: number,
+): number {
+  let level = thresholds.length - 1;
+  if (current <= level && thresholds[current] <= allowance) {
+    const narrowed = allowance * (1 - hysteresis);
+    for (level = current; level + 1 < thresholds.length && thresholds[level + 1] <= narrowed;) level++;
+    return level;
+  }
+  while (level > 0 && !(thresholds[level] <= allowance)) level--;
+  return level;
+}

@@ -1,0 +1,65 @@
+/** Work that yields wherever it may be paused. */
+export type Steps<Result = void> = Generator<void, Result>;
+
+const SLICE_MS = 12;
+
+/** Runs main-thread work in order, in tasks short enough not to be felt. */
+export class SlicedJobs {
+  private readonly queue = new Set<Steps>();
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  get size(): number {
+    return this.queue.size;
+  }
+
+  add(job: Steps): void {
+    this.queue.add(job);
+    this.schedule();
+  }
+
+  /** Resolves with the job's result, or never if the jobs are cleared first. */
+  run<Result>(job: Steps<Result>): Promise<Result> {
+    return new Promise((resolve, reject: (error: Error) => void) => {
+      this.add(
+        (function* () {
+          try {
+            resolve(yield* job);
+          } catch (error) {
+            reject(error as Error);
+          }
+        })(),
+      );
+    });
+  }
+
+  /** Drops a job, running its `finally` blocks. */
+  cancel(job: Steps): void {
+    if (this.queue.delete(job)) job.return();
+  }
+
+  /** Does a slice now. The loop calls this too, so that a small model is ready in its first frame. */
+  work(): void {
+    if (this.queue.size === 0) return;
+    const deadline = performance.now() + SLICE_MS;
+    for (const job of this.queue) {
+      for (let done = false; !done;) {
+        if (performance.now() > deadline) return this.schedule();
+        done = job.next().done === true;
+      }
+      this.queue.delete(job);
+    }
+  }
+
+  clear(): void {
+    for (const job of this.queue) this.cancel(job);
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  private schedule(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.work();
+    });
+  }
+}

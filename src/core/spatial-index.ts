@@ -1,0 +1,213 @@
+import type { Ray } from 'three';
+import { emptyBox, growBox, type Box } from './box';
+import { HALF_SIZE, SCALE, SHAPE_STRIDE, type Placements } from './placements';
+import { NO_LEVEL } from './region';
+
+const LEAF_SIZE = 48;
+
+/** A node of the index: a leaf with members, or a split of space in two by the members' centres. */
+export class Cell {
+  /** Holds every member whole, so neighbours overlap. */
+  readonly bounds: Box = emptyBox();
+  count = 0;
+  leastScale = 1;
+  mostScale = 1;
+  /** All members' flags, or-ed. */
+  flags = 0;
+  members: number[] = [];
+  low: Cell | null = null;
+  high: Cell | null = null;
+  axis = 0;
+  split = 0;
+  /** Rises whenever a member under it changes, for those who keep a copy of its matrices. */
+  version = 0;
+  stale = true;
+  /** The level that every member is known to rest at in the main view, if there is one. */
+  level = NO_LEVEL;
+  /** The main view's last selection that reached it, and the last one that took it whole. */
+  seenIn = -1;
+  agreedIn = -1;
+
+  constructor(readonly parent: Cell | null) {}
+
+  forEachMember(visit: (id: number) => void): void {
+    for (const id of this.members) visit(id);
+    this.low?.forEachMember(visit);
+    this.high?.forEachMember(visit);
+  }
+}
+
+/** A mutable k-d tree over placements. Edits mark a path as stale, and `refresh` mends only those paths. */
+export class SpatialIndex {
+  root = new Cell(null);
+  private edits = 0;
+
+  /** `leaves` says which leaf holds each placement; the indexes of one world share it. */
+  constructor(
+    private readonly placements: Placements<unknown>,
+    private readonly leaves: (Cell | null)[],
+  ) {}
+
+  /** Adds a placement, or follows one whose bounds have changed. */
+  update(id: number): void {
+    let leaf = this.root;
+    while (leaf.low) leaf = this.placements.center(id, leaf.axis) < leaf.split ? leaf.low : leaf.high!;
+    if (this.leaves[id] !== leaf) {
+      this.remove(id);
+      leaf.members.push(id);
+      while (this.leaves.length < id) this.leaves.push(null);
+      this.leaves[id] = leaf;
+      this.edits++;
+    }
+    markStale(leaf);
+  }
+
+  remove(id: number): void {
+    const leaf = this.leaves[id];
+    if (!leaf) return;
+    const { members } = leaf;
+    const last = members.pop()!;
+    if (last !== id) members[members.lastIndexOf(id)] = last;
+    this.leaves[id] = null;
+    this.edits++;
+    markStale(leaf);
+  }
+
+  /** Call before reading cells. After as many edits as members it rebuilds, which keeps the tree shallow. */
+  refresh(): void {
+    if (!this.root.stale) return;
+    if (this.edits > 2 * this.root.count) {
+      const root = new Cell(null);
+      this.root.forEachMember((id) => root.members.push(id));
+      root.seenIn = root.agreedIn = this.root.seenIn;
+      this.root = root;
+      this.edits = 0;
+      this.divide(root);
+    }
+    this.refit(this.root);
+  }
+
+  /** Visits the members of every leaf that the ray crosses. */
+  castRay(ray: Ray, visit: (id: number) => void, cell: Cell = this.root): void {
+    if (cell.count === 0 || rayEntry(ray, cell.bounds) === Infinity) return;
+    for (const id of cell.members) visit(id);
+    if (!cell.low) return;
+    this.castRay(ray, visit, cell.low);
+    this.castRay(ray, visit, cell.high!);
+  }
+
+  private refit(cell: Cell): void {
+    if (!cell.stale) return;
+    if (cell.members.length > 2 * LEAF_SIZE) this.divide(cell);
+    const { bounds, members, low, high } = cell;
+    bounds.fill(Infinity, 0, 3).fill(-Infinity, 3);
+    cell.stale = false;
+    cell.count = members.length;
+    cell.leastScale = Infinity;
+    cell.mostScale = cell.flags = 0;
+    for (let at = 0; at < members.length; at++) this.includeMember(cell, members[at]);
+    if (low) this.includeCell(cell, low);
+    if (high) this.includeCell(cell, high);
+  }
+
+  private includeMember(cell: Cell, id: number): void {
+    const { placements } = this;
+    for (let axis = 0; axis < 3; axis++) {
+      const center = placements.center(id, axis);
+      const half = placements.shapes[id * SHAPE_STRIDE + HALF_SIZE + axis];
+      if (center - half < cell.bounds[axis]) cell.bounds[axis] = center - half;
+      if (center + half > cell.bounds[axis + 3]) cell.bounds[axis + 3] = center + half;
+    }
+    const scale = placements.shapes[id * SHAPE_STRIDE + SCALE];
+    if (scale < cell.leastScale) cell.leastScale = scale;
+    if (scale > cell.mostScale) cell.mostScale = scale;
+    cell.flags |= placements.flags[id];
+  }
+
+  private includeCell(cell: Cell, child: Cell): void {
+    this.refit(child);
+    growBox(cell.bounds, child.bounds);
+    cell.count += child.count;
+    cell.leastScale = Math.min(cell.leastScale, child.leastScale);
+    cell.mostScale = Math.max(cell.mostScale, child.mostScale);
+    cell.flags |= child.flags;
+  }
+
+  /** Splits a leaf down to small ones, on a packed copy of its centres: x, y, z and id. */
+  private divide(leaf: Cell): void {
+    const records = new Float64Array(leaf.members.length * 4);
+    leaf.members.forEach((id, at) => {
+      for (let axis = 0; axis < 3; axis++) records[at * 4 + axis] = this.placements.center(id, axis);
+      records[at * 4 + 3] = id;
+    });
+    leaf.members = [];
+    this.distribute(leaf, records, 0, records.length);
+  }
+
+  private distribute(cell: Cell, records: Float64Array, start: number, end: number): void {
+    const middle = end - start > LEAF_SIZE * 4 ? partition(cell, records, start, end) : start;
+    if (middle === start || middle === end) {
+      for (let at = start + 3; at < end; at += 4) {
+        const id = records[at] | 0;
+        cell.members.push(id);
+        this.leaves[id] = cell;
+      }
+      return;
+    }
+    // Whoever was seen in the leaf counts as seen in its new children.
+    cell.agreedIn = cell.seenIn;
+    this.distribute((cell.low = new Cell(cell)), records, start, middle);
+    this.distribute((cell.high = new Cell(cell)), records, middle, end);
+  }
+}
+
+function markStale(leaf: Cell): void {
+  for (let cell: Cell | null = leaf; cell && !cell.stale; cell = cell.parent) {
+    cell.stale = true;
+    cell.version++;
+    cell.level = NO_LEVEL;
+  }
+}
+
+/** Splits the records' longest side in the middle, and returns where the upper ones start. */
+function partition(cell: Cell, records: Float64Array, start: number, end: number): number {
+  let longest = -1;
+  for (let axis = 0; axis < 3; axis++) {
+    let least = Infinity;
+    let most = -Infinity;
+    for (let at = start + axis; at < end; at += 4) {
+      if (records[at] < least) least = records[at];
+      if (records[at] > most) most = records[at];
+    }
+    if (most - least <= longest) continue;
+    longest = most - least;
+    cell.axis = axis;
+    cell.split = (least + most) / 2;
+  }
+  const { axis, split } = cell;
+  let middle = start;
+  for (let at = start; at < end; at += 4) {
+    if (records[at + axis] >= split) continue;
+    for (let field = 0; field < 4; field++) {
+      const value = records[at + field];
+      records[at + field] = records[middle + field];
+      records[middle + field] = value;
+    }
+    middle += 4;
+  }
+  return middle;
+}
+
+/** How far along the ray the box starts; Infinity when the ray misses it. */
+export function rayEntry({ origin, direction }: Ray, box: Readonly<Box>): number {
+  let near = 0;
+  let far = Infinity;
+  for (let axis = 0; axis < 3; axis++) {
+    const a = (box[axis] - origin.getComponent(axis)) / direction.getComponent(axis);
+    const b = (box[axis + 3] - origin.getComponent(axis)) / direction.getComponent(axis);
+    // A ray along a face gives NaN, which fails both tests and so rules nothing out.
+    if (Math.min(a, b) > near) near = Math.min(a, b);
+    if (Math.max(a, b) < far) far = Math.max(a, b);
+  }
+  return near <= far ? near : Infinity;
+}

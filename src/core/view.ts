@@ -1,0 +1,83 @@
+import { Frustum, Matrix4, Vector3, type ArrayCamera, type Camera } from 'three';
+
+export const OUTSIDE = 0;
+export const PARTLY_INSIDE = 1;
+export const INSIDE = 2;
+export type Containment = typeof OUTSIDE | typeof PARTLY_INSIDE | typeof INSIDE;
+
+/** Numbers in one frustum: six planes of four. */
+const FRUSTUM_STRIDE = 24;
+const frustum = new Frustum();
+const product = new Matrix4();
+
+/** What selection needs of a camera. It comes from the matrices, so zoom, rigs and view offsets need no special case. */
+export class View {
+  readonly eye = new Vector3();
+  /** From world space to clip space, for the first eye. */
+  readonly viewProjection = new Matrix4();
+  orthographic = false;
+  /** Screen heights that one world unit covers at a distance of 1, or at any distance when orthographic, times 2. */
+  focalLength = 1;
+  heightPx = 0;
+  zoom = 1;
+  /** More than one for a headset; none while its pose is not known. */
+  eyeCount = 0;
+  private planes = new Float64Array(FRUSTUM_STRIDE);
+
+  get pixelsPerUnit(): number {
+    return (this.focalLength * this.heightPx) / 2;
+  }
+
+  /** Follows a camera whose matrices are up to date, and tells whether anything changed. */
+  follow(camera: Camera, heightPx: number): boolean {
+    const eyes = (camera as ArrayCamera).cameras as Camera[] | undefined;
+    const eyeCount = eyes?.length ?? 1;
+    let changed = heightPx !== this.heightPx || eyeCount !== this.eyeCount;
+    if (this.planes.length < eyeCount * FRUSTUM_STRIDE) this.planes = new Float64Array(eyeCount * FRUSTUM_STRIDE);
+    this.heightPx = heightPx;
+    this.eyeCount = eyeCount;
+    // Backwards, so that the first eye's matrices are the ones that stay.
+    for (let eye = eyeCount - 1; eye >= 0; eye--) changed = this.followEye(eyes?.[eye] ?? camera, eye) || changed;
+    return changed;
+  }
+
+  /** Where a box, given as its centre and half size, lies. What one eye sees is inside. */
+  classify(x: number, y: number, z: number, halfX: number, halfY: number, halfZ: number): Containment {
+    const { planes } = this;
+    let best: Containment = OUTSIDE;
+    for (let start = 0; start < this.eyeCount * FRUSTUM_STRIDE && best !== INSIDE; start += FRUSTUM_STRIDE) {
+      let containment: Containment = INSIDE;
+      for (let at = start; at < start + FRUSTUM_STRIDE && containment !== OUTSIDE; at += 4) {
+        const distance = planes[at] * x + planes[at + 1] * y + planes[at + 2] * z + planes[at + 3];
+        const reach =
+          Math.abs(planes[at]) * halfX + Math.abs(planes[at + 1]) * halfY + Math.abs(planes[at + 2]) * halfZ;
+        if (distance < -reach) containment = OUTSIDE;
+        else if (distance < reach) containment = PARTLY_INSIDE;
+      }
+      if (containment > best) best = containment;
+    }
+    return best;
+  }
+
+  private followEye(camera: Camera, eye: number): boolean {
+    const projection = camera.projectionMatrix.elements;
+    this.orthographic = projection[11] === 0;
+    this.focalLength = Math.abs(projection[5]);
+    this.zoom = (camera as { zoom?: number }).zoom ?? 1;
+    this.eye.setFromMatrixPosition(camera.matrixWorld);
+    this.viewProjection.copy(product.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse));
+    frustum.setFromProjectionMatrix(product, camera.coordinateSystem, camera.reversedDepth);
+
+    let changed = false;
+    for (let side = 0, at = eye * FRUSTUM_STRIDE; side < 6; side++) {
+      const { normal, constant } = frustum.planes[side];
+      for (let axis = 0; axis < 4; axis++, at++) {
+        // An infinite far plane comes out as NaN, and all zeros would make every box straddle it.
+        const value = Number.isFinite(constant) ? (axis < 3 ? normal.getComponent(axis) : constant) : +(axis === 3);
+        changed ||= this.planes[at] !== value;
+        this.planes[at] = value;
+      }
+    }
+    return changed;
+  }
+}
