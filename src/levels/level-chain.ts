@@ -29,6 +29,8 @@ const GREATEST_ERROR = 0.5;
 /** Levels finer than this share of the radius serve only a model that overflows the screen, so steps are longer. */
 const FINE_ERROR = 1 / 1000;
 const FINE_TRIANGLES = 8000;
+/** A source's first step is blind, so only a dense one takes a long one. */
+const FINE_SOURCE_TRIANGLES = 40_000;
 const FINE_KEPT_SHARE = 0.45;
 
 /** Ever coarser meshes made from `start`, each measured against `source`. Each is made only when asked for. */
@@ -49,17 +51,20 @@ export function* coarsen(
     distance: error,
     estimate: 0,
   };
+  if (start.mesh !== source) judge.addStandIn(pictureMesh(finer.tree, look), error);
   for (
     let triangles = countTriangles(start.mesh);
     triangles > LEAST_TRIANGLES;
     triangles = countTriangles(finer.tree.mesh)
   ) {
-    const isFine = error < FINE_ERROR * modelRadius && triangles > FINE_TRIANGLES;
+    const isFine = error < FINE_ERROR * modelRadius && triangles > (error > 0 ? FINE_TRIANGLES : FINE_SOURCE_TRIANGLES);
     const targetTriangles = Math.floor(triangles * (isFine ? Math.min(keptShare, FINE_KEPT_SHARE) : keptShare));
     const level = reduce(sourceTree, finer, { targetTriangles, errorLimit, depth, attempts, leastDistance: error });
     if (!level || level.distance > errorLimit || countTriangles(level.tree.mesh) > triangles * STALLED_SHARE) return;
-    error = judge.findPassingSize(pictureMesh(level.tree, look), level.distance);
+    const subject = pictureMesh(level.tree, look);
+    error = judge.findPassingSize(subject, level.distance);
     if (error > errorLimit) return;
+    judge.addStandIn(subject, error);
     yield { mesh: level.tree.mesh, error };
     finer = level;
   }

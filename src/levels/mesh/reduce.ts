@@ -7,7 +7,7 @@ import { findWedges } from './wedges';
 
 export interface Reduction {
   tree: TriangleTree;
-  /** From the source, both ways, in model units. */
+  /** From the source, both ways, in model units, and no less than `estimate`. */
   distance: number;
   /** The simplifier's own idea of the error. */
   estimate: number;
@@ -41,7 +41,9 @@ export function reduce(source: TriangleTree, finer: Reduction, options: ReduceOp
     limit = Math.max(options.leastDistance, STRAY_FACTOR * estimate);
     const tree = buildTriangleTree(mesh);
     const strays = attempt + 1 < options.attempts ? { limit, report } : undefined;
-    const distance = measureSurfaceDistance(source, tree, { atLeast: options.leastDistance, strays });
+    // The estimate also counts painted detail, which is too local for a picture's percentage to protect.
+    const atLeast = Math.max(options.leastDistance, estimate);
+    const distance = measureSurfaceDistance(source, tree, { atLeast, strays });
     if (!best || distance < best.distance) best = { tree, distance, estimate };
     if (distance <= limit * RETRY_FACTOR) break;
   }

@@ -31,6 +31,7 @@ const LEAST_SOURCE_PX = 4;
 const CLEAR_PASS = 0.25;
 const CLEAR_FAIL = 3;
 const LEAST_DIRECTIONS = 4;
+const STAND_IN_ERROR_PX = 0.2;
 /** Primes that shuffle directions and spots, so that the first few of each are far apart too. */
 const DIRECTION_STEP = 103;
 const SPOT_STEP = 107;
@@ -38,7 +39,8 @@ const SPOT_STEP = 107;
 /** Compares candidates with a source in pictures. The source's are drawn once for each pixel size. */
 export class Judge {
   private readonly options: JudgeOptions;
-  private readonly source: Subject;
+  /** The source, then what may stand in for it, by rising error. */
+  private readonly sources: { subject: Subject; error: number }[];
   private readonly center: Vector;
   private readonly radius: number;
   private readonly directions: Vector[];
@@ -48,16 +50,21 @@ export class Judge {
   constructor(source: TriangleTree, look: Look, options: JudgeOptions) {
     const box = measureBounds(source.mesh);
     this.options = options;
-    this.source = pictureMesh(source, look);
+    this.sources = [{ subject: pictureMesh(source, look), error: 0 }];
     this.center = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
     this.radius = measureRadius(source.mesh, box);
     this.directions = spreadDirections(options.directions);
     this.spots = spreadSpots(source, options.directions);
   }
 
+  /** Lets a measured level be drawn for the source where its error is far under a pixel. Add the finest first. */
+  addStandIn(subject: Subject, error: number): void {
+    this.sources.push({ subject, error });
+  }
+
   /** The candidate's faults at a pixel size in model units, as a share of what is allowed: up to 1 passes. */
   score(candidate: Subject, pixelSize: number): number {
-    let off = 0;
+    let squaredShares = 0;
     let covered = 0;
     let coverage = 0;
     let coverageChange = 0;
@@ -67,6 +74,8 @@ export class Judge {
       const { view, picture: reference } = this.pictureSource(pixelSize, index);
       const picture = candidate(view);
       const { mask } = measureOffPixels(reference, picture);
+      const coveredBefore = covered;
+      let off = 0;
       for (let row = RIM_PX; row < view.height - RIM_PX; row++) {
         for (let pixel = row * view.width + RIM_PX; pixel < (row + 1) * view.width - RIM_PX; pixel++) {
           const alpha = reference.data[pixel * 4 + 3];
@@ -76,9 +85,11 @@ export class Judge {
           coverageChange += picture.data[pixel * 4 + 3] - alpha;
         }
       }
+      // A root mean square, so that a plain roof does not make up for a melted facade.
+      squaredShares += (off * off) / Math.max(1, covered - coveredBefore, off);
       // Counted against the pixels touched too, so that a few samples of a wire decide nothing.
       const thinning = Math.abs(coverageChange) / Math.max(255, (coverage + covered * 255) / 2);
-      score = Math.max(off / Math.max(1, covered) / allowed, thinning / MOST_COVERAGE_CHANGE);
+      score = Math.max(Math.sqrt(squaredShares / Math.max(1, covered)) / allowed, thinning / MOST_COVERAGE_CHANGE);
       if (index + 1 >= LEAST_DIRECTIONS && (score < CLEAR_PASS || score > CLEAR_FAIL)) break;
     }
     return score;
@@ -112,7 +123,8 @@ export class Judge {
       const center = wholePx <= windowPx * 1.25 ? this.center : this.spots[(index * SPOT_STEP) % directions];
       const toEye = this.directions[(index * DIRECTION_STEP) % directions];
       const view = viewFrom(toEye, center, pixelSize, Math.min(wholePx, windowPx));
-      references[index] = { view, picture: this.source(view) };
+      const { subject } = this.sources.findLast(({ error }) => error <= pixelSize * STAND_IN_ERROR_PX)!;
+      references[index] = { view, picture: subject(view) };
     }
     return references[index];
   }
