@@ -26,7 +26,7 @@ const RIM_PX = 2;
 const MOST_COVERAGE_CHANGE = 0.1;
 /** The model's diameter at the finest and at the coarsest pixel size tried. */
 const MOST_MODEL_PX = 2 ** 16;
-const LEAST_SOURCE_PX = 4;
+const LEAST_SOURCE_PX = 6;
 /** A score this far from 1 after the first few directions is taken as settled. */
 const CLEAR_PASS = 0.25;
 const CLEAR_FAIL = 3;
@@ -100,16 +100,23 @@ export class Judge {
     // Sizes an octave apart share the source's pictures among candidates; the answer is interpolated between two.
     const finest = (2 * this.options.modelRadius) / MOST_MODEL_PX;
     const octave = Math.floor(Math.log2(Math.max(1, atLeast / finest)));
-    // Most candidates pass with room to spare, so every other octave is enough to start from.
+    // Every other octave is enough to find where it starts to pass, which for most candidates is at once.
     let size = finest * 2 ** (octave - (octave % 2));
     let score = this.score(candidate, size);
     if (score <= 1) return atLeast;
     let finerScore = score;
+    let step = 1;
     while (score > 1) {
-      size *= 2;
+      step = score > 2 && size * 4 * LEAST_SOURCE_PX <= 2 * this.radius ? 4 : 2;
+      size *= step;
       if (size * LEAST_SOURCE_PX > 2 * this.radius) return Infinity;
       finerScore = score;
       score = this.score(candidate, size);
+    }
+    if (step === 4) {
+      const between = this.score(candidate, size / 2);
+      if (between > 1) finerScore = between;
+      else [size, score] = [size / 2, between];
     }
     return Math.max(atLeast, size / 2 ** ((1 - score) / (finerScore - score)));
   }

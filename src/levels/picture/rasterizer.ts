@@ -15,12 +15,23 @@ export interface VisibilityBuffer {
   entries: Int32Array;
 }
 
+/** What a triangle's material says of it. */
+const SHOWS_FRONT = 1;
+const SHOWS_BACK = 2;
+const HAS_HOLES = 4;
+
+const OUTSIDE = 0;
+const PARTLY_INSIDE = 1;
+const INSIDE = 2;
+
 let shared: VisibilityBuffer = { depths: new Float32Array(0), entries: new Int32Array(0) };
 
 /** Draws a mesh into a visibility buffer. A blended surface covers a share of the samples to match its alpha. */
 export class Rasterizer {
   readonly sampler: SurfaceSampler;
   private readonly tree: TriangleTree;
+  /** For each entry, the flags of its material. */
+  private readonly flags: Uint8Array;
   private readonly hit = new Hit();
   /** Rows that take a point to x and y in pixels and to depth. */
   private readonly matrix = new Float64Array(12);
@@ -34,6 +45,14 @@ export class Rasterizer {
   constructor(tree: TriangleTree, look: Look) {
     this.tree = tree;
     this.sampler = new SurfaceSampler(tree.mesh, look);
+    this.flags = new Uint8Array(tree.triangles.length);
+    for (let entry = 0; entry < this.flags.length; entry++) {
+      const { side, alphaTest, blended } = this.sampler.materialOf(tree.triangles[entry]);
+      this.flags[entry] =
+        (side === 'back' ? 0 : SHOWS_FRONT) |
+        (side === 'front' ? 0 : SHOWS_BACK) |
+        (alphaTest > 0 || blended ? HAS_HOLES : 0);
+    }
   }
 
   /** The buffer is shared: it holds until any rasterizer draws again, and may be longer than the view needs. */
@@ -47,11 +66,14 @@ export class Rasterizer {
     const stack = [1];
     while (stack.length > 0) {
       const node = stack.pop()!;
-      if (!this.reaches(node, 0, this.width) || !this.reaches(node, 4, this.height)) continue;
-      if (node < firstLeaf) stack.push(node * 2, node * 2 + 1);
+      const overlap = Math.min(this.overlap(node, 0, this.width), this.overlap(node, 4, this.height));
+      if (overlap === OUTSIDE) continue;
+      if (overlap === PARTLY_INSIDE && node < firstLeaf) stack.push(node * 2 + 1, node * 2);
       else {
-        const first = (node - firstLeaf) * LEAF_TRIANGLES;
-        for (let entry = first; entry < Math.min(first + LEAF_TRIANGLES, triangles.length); entry++) this.fill(entry);
+        const leaves = 1 << (Math.clz32(node) - Math.clz32(firstLeaf));
+        const first = (node * leaves - firstLeaf) * LEAF_TRIANGLES;
+        const end = Math.min(first + leaves * LEAF_TRIANGLES, triangles.length);
+        for (let entry = first; entry < end; entry++) if (this.mayShow(entry)) this.fill(entry);
       }
     }
     return shared;
@@ -94,16 +116,17 @@ export class Rasterizer {
     this.projectedEntry = -1;
   }
 
-  /** Whether a node's box overlaps the picture along one row of the matrix. An empty box gives NaN, and does not. */
-  private reaches(node: number, row: number, sizePx: number): boolean {
+  /** How a node's box lies to the picture along one row of the matrix. An empty box gives NaN, and is outside. */
+  private overlap(node: number, row: number, sizePx: number): number {
     const { boxes } = this.tree;
     let middle = 2 * this.matrix[row + 3] - sizePx;
-    let reach = sizePx;
+    let reach = 0;
     for (let axis = 0, at = node * 6; axis < 3; axis++, at++) {
       middle += this.matrix[row + axis] * (boxes[at] + boxes[at + 3]);
       reach += Math.abs(this.matrix[row + axis]) * (boxes[at + 3] - boxes[at]);
     }
-    return Math.abs(middle) <= reach;
+    if (Math.abs(middle) + reach <= sizePx) return INSIDE;
+    return Math.abs(middle) - reach <= sizePx ? PARTLY_INSIDE : OUTSIDE;
   }
 
   private project(entry: number): void {
@@ -120,20 +143,23 @@ export class Rasterizer {
     this.projectedEntry = entry;
   }
 
-  private fill(entry: number): void {
+  /** Projects the entry. Samples lie on four evenly spaced lines a pixel, each way; most small triangles miss them. */
+  private mayShow(entry: number): boolean {
     this.project(entry);
-    const { projected: p, width, sampler } = this;
-    // Samples lie on four evenly spaced lines a pixel, each way. Most small triangles fall between them.
+    const p = this.projected;
+    const area = (p[3] - p[0]) * (p[7] - p[1]) - (p[4] - p[1]) * (p[6] - p[0]);
+    if (area === 0 || !(this.flags[entry] & (area > 0 ? SHOWS_FRONT : SHOWS_BACK))) return false;
+    const left = Math.max(0, Math.min(p[0], p[3], p[6]));
+    const right = Math.min(this.width, Math.max(p[0], p[3], p[6]));
+    return Math.ceil(left * 4 - 0.5) <= right * 4 - 0.5;
+  }
+
+  private fill(entry: number): void {
+    const { projected: p, width } = this;
     const firstLine = Math.ceil(Math.max(0, Math.min(p[1], p[4], p[7]) * 4 - 0.5));
     const lastLine = Math.floor(Math.min(this.height * 4 - 1, Math.max(p[1], p[4], p[7]) * 4 - 0.5));
     if (firstLine > lastLine) return;
-    const left = Math.max(0, Math.min(p[0], p[3], p[6]));
-    const right = Math.min(width, Math.max(p[0], p[3], p[6]));
-    if (Math.ceil(left * 4 - 0.5) > right * 4 - 0.5) return;
     const area = (p[3] - p[0]) * (p[7] - p[1]) - (p[4] - p[1]) * (p[6] - p[0]);
-    const { side, alphaTest, blended } = sampler.materialOf(this.tree.triangles[entry]);
-    if (area === 0 || side === (area > 0 ? 'back' : 'front')) return;
-
     const { depths, entries } = shared;
     const slopeX = ((p[5] - p[2]) * (p[7] - p[1]) - (p[8] - p[2]) * (p[4] - p[1])) / area;
     const slopeY = ((p[8] - p[2]) * (p[3] - p[0]) - (p[5] - p[2]) * (p[6] - p[0])) / area;
@@ -143,7 +169,7 @@ export class Rasterizer {
     const longRun = (p[high] - p[low]) / (p[high + 1] - p[low + 1]);
     const lowerRun = (p[middle] - p[low]) / (p[middle + 1] - p[low + 1]);
     const upperRun = (p[high] - p[middle]) / (p[high + 1] - p[middle + 1]);
-    const hasHoles = alphaTest > 0 || blended;
+    const hasHoles = this.flags[entry] & HAS_HOLES;
     for (let line = firstLine | 0; line <= lastLine; line++) {
       const sample = line & 3;
       const row = line >> 2;
@@ -160,13 +186,17 @@ export class Rasterizer {
         column++, at += 4, depth += slopeX
       ) {
         if (depth <= depths[at]) continue;
-        if (hasHoles) {
-          const { alpha } = sampler.sampleColor(this.locate(entry, column, row));
-          if (alpha < alphaTest || (blended && alpha < SAMPLE_Y[sample])) continue;
-        }
+        if (hasHoles && this.isHole(entry, column, row, sample)) continue;
         depths[at] = depth;
         entries[at] = entry;
       }
     }
+  }
+
+  private isHole(entry: number, column: number, row: number, sample: number): boolean {
+    const hit = this.locate(entry, column, row);
+    const { alphaTest, blended } = this.sampler.materialOf(hit.triangle);
+    const { alpha } = this.sampler.sampleColor(hit);
+    return alpha < alphaTest || (blended && alpha < SAMPLE_Y[sample]);
   }
 }
