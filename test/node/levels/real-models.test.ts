@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { buildLevelTree } from '../../../src/levels/build-level-tree';
+import { readModel } from '../../support/read-model';
+import { countOf, cutAt } from './models';
+
+const folder = process.env.R3F_LOD_MODELS;
+
+describe.runIf(folder)('real models', () => {
+  it.each(['twin/street-lamp.glb', 'twin/scan-stone-wall/scene.gltf'])(
+    '%s needs a tenth of its triangles at 150 px',
+    async (file) => {
+      const model = await readModel(join(folder!, file));
+      const tree = await buildLevelTree(model);
+      expect(countOf({ primitives: cutAt(tree, 0) })).toBe(countOf(model));
+      expect(countOf({ primitives: cutAt(tree, (2 * tree.radius) / 150) })).toBeLessThan(countOf(model) / 10);
+    },
+  );
+});
