@@ -9,9 +9,10 @@ const MAY_IMPORT = {
   levels: ['core'],
   stream: ['core', 'levels'],
   render: ['core', 'levels', 'stream'],
-  react: ['core', 'levels', 'stream', 'render'],
-  debug: ['core', 'levels', 'stream', 'render', 'react'],
-  tiles: ['core', 'levels', 'stream', 'render', 'react'],
+  scene: ['core', 'levels', 'stream', 'render'],
+  react: ['core', 'levels', 'stream', 'render', 'scene'],
+  debug: ['core', 'levels', 'stream', 'render', 'scene', 'react'],
+  tiles: ['core', 'levels', 'stream', 'render', 'scene', 'react'],
   cli: ['core', 'levels'],
   node: ['core', 'levels', 'cli'],
 };

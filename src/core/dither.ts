@@ -4,6 +4,7 @@ export const DITHER_STEPS = 16;
 /** The cells `from <= rank < to` of the pattern, packed so that the whole pattern is 0. */
 export type Dither = number;
 export const SOLID: Dither = 0;
+export const HIDDEN: Dither = -1;
 
 export function packDither(from: number, to: number): Dither {
   return from + (DITHER_STEPS - to) * (DITHER_STEPS + 1);
@@ -17,34 +18,24 @@ export function ditherTo(dither: Dither): number {
   return DITHER_STEPS - Math.floor(dither / (DITHER_STEPS + 1));
 }
 
-/** The state of a `<DitherFade>`: how much of the pattern everything inside it may use. */
-export class FadeGate {
+/** The part of the pattern that everything inside a `<DitherFade>`, or inside an authored level, may use. */
+export class Gate {
+  parent: Gate | null = null;
+  ownFrom = 0;
+  ownTo = DITHER_STEPS;
   /** Seconds; undefined takes the gate above's, or the world's. */
   ownDuration: number | undefined;
-  open: boolean;
 
-  constructor(
-    readonly parent: FadeGate | null,
-    /** 0 is hidden, 1 is solid. */
-    public share: number,
-  ) {
-    this.open = share > 0;
+  get from(): number {
+    return Math.max(this.ownFrom, this.parent?.from ?? 0);
+  }
+
+  get to(): number {
+    return Math.min(this.ownTo, this.parent?.to ?? DITHER_STEPS);
   }
 
   get duration(): number | undefined {
     return this.ownDuration ?? this.parent?.duration;
-  }
-
-  /** Cells of the pattern that this gate and those above it let through. */
-  get steps(): number {
-    return Math.min(Math.round(this.share * DITHER_STEPS), this.parent?.steps ?? DITHER_STEPS);
-  }
-
-  /** Tells whether it moved. */
-  advance(seconds: number, defaultDuration: number): boolean {
-    if (this.share === Number(this.open)) return false;
-    this.share = moveShare(this.share, this.open, seconds, this.duration ?? defaultDuration);
-    return true;
   }
 }
 

@@ -1,4 +1,4 @@
-import { DITHER_STEPS, packDither } from './dither';
+import { DITHER_STEPS, ditherFrom, ditherTo, HIDDEN, packDither, SOLID, type Dither, type Gate } from './dither';
 import { LEVEL_BITS, type LevelStates } from './level-states';
 import { CENTER_OFFSET, SCALE, SHAPE_STRIDE } from './placements';
 import type { Crowd, Population } from './population';
@@ -10,6 +10,8 @@ import { INSIDE, OUTSIDE, type Containment } from './view';
 const MOST_FADES = 4096;
 /** Drawing millions of copies at full detail while their levels are built would hang the GPU. The nearest are drawn. */
 const MOST_PROVISIONAL_TRIANGLES = 100e6;
+
+const NO_GATES: readonly Gate[] = [];
 
 /** Told of each switch of a whole object in the main view. The distance is in world units. */
 export type SwitchListener = (id: number, from: number, to: number, distance: number) => void;
@@ -33,11 +35,15 @@ export class LevelPicker {
     this.roots = this.population.rootStates;
   }
 
-  /** Cells of the dither pattern that a crowd may use in this selection; 0 leaves it out. */
-  stepsOf({ visible, castsShadow, gate }: Crowd): number {
-    const steps = !visible ? 0 : gate ? gate.steps : DITHER_STEPS;
+  /** The part of the dither pattern that a crowd may use in this selection, or `HIDDEN`. */
+  ditherOf({ visible, castsShadow, gate }: Crowd): Dither {
+    const { shadowOf } = this.selection;
+    if (!visible || (shadowOf && !castsShadow)) return HIDDEN;
+    if (!gate) return SOLID;
+    const { from, to } = gate;
     // A stippled shadow map shows as bands, so a dissolving object's shadow goes half way through.
-    return this.selection.shadowOf ? (castsShadow && steps > DITHER_STEPS / 2 ? DITHER_STEPS : 0) : steps;
+    if (shadowOf) return to - from > DITHER_STEPS / 2 ? SOLID : HIDDEN;
+    return from < to ? packDither(from, to) : HIDDEN;
   }
 
   /** False when a crowd's levels follow the main view's memory, which only a commit keeps for whole cells. */
@@ -76,14 +82,15 @@ export class LevelPicker {
   /** Selects one placement. `wasSeen` is false when it was out of view a frame ago, and so has nothing to fade from. */
   pick(id: number, containment: Containment, wasSeen: boolean): void {
     const crowd = this.population.placements.owners[id]!;
-    const steps = this.stepsOf(crowd);
-    if (steps === 0 || this.isOverloaded(crowd)) {
+    const dither = this.ditherOf(crowd);
+    for (const gate of this.levelGatesOf(crowd, id)) gate.ownTo = 0;
+    if (dither === HIDDEN || this.isOverloaded(crowd)) {
       if (this.selection.memory === 'commit') this.roots.restAt(id, NO_LEVEL);
       return;
     }
     this.id = id;
     this.crowd = crowd;
-    this.visit(crowd.hierarchy.root, containment, wasSeen, 0, steps);
+    this.visit(crowd.hierarchy.root, containment, wasSeen, ditherFrom(dither), ditherTo(dither));
   }
 
   /** Draws a region in the cells `from` to `to` of the dither pattern. */
@@ -138,6 +145,11 @@ export class LevelPicker {
     to: number,
   ): void {
     const { children } = region;
+    const gate = this.levelGatesOf(this.crowd, this.id).at(level);
+    if (gate) {
+      gate.ownFrom = from;
+      gate.ownTo = to;
+    }
     if (level > 0 || children.length === 0) {
       this.selection.list.add(this.id, region.levels[level], packDither(from, to), null);
     } else {
@@ -197,6 +209,10 @@ export class LevelPicker {
       this.distance = Math.max(Math.sqrt(gapX * gapX + gapY * gapY + gapZ * gapZ), toSphere);
     }
     return outer === INSIDE ? INSIDE : this.selection.view.classify(x, y, z, box[at + 3], box[at + 4], box[at + 5]);
+  }
+
+  private levelGatesOf(crowd: Crowd, id: number): readonly Gate[] {
+    return crowd.levelGates?.[this.population.placements.instances[id]] ?? NO_GATES;
   }
 
   /** The selection whose camera and settings decide a crowd's levels. */

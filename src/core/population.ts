@@ -1,5 +1,5 @@
 import type { Matrix4 } from 'three';
-import type { FadeGate } from './dither';
+import type { Gate } from './dither';
 import { LEVEL_BITS, LevelStates } from './level-states';
 import { Placements } from './placements';
 import { NO_LEVEL, type Hierarchy, type SelectableLevel } from './region';
@@ -14,7 +14,9 @@ export interface Crowd<Level extends SelectableLevel = SelectableLevel> {
   pixelError: number | undefined;
   hysteresis: number | undefined;
   forceLevel: ForcedLevel | undefined;
-  gate: FadeGate | null;
+  gate: Gate | null;
+  /** For authored levels that hold things three draws: a gate for each instance and level, which selection opens. */
+  levelGates: Gate[][] | null;
   /** Set by the population: the shared index, one of its own for a large crowd, or null when it is never culled. */
   index: SpatialIndex | null;
 }

@@ -3,6 +3,8 @@ import type { Box } from './box';
 /** What selection knows of a level. The renderer adds what it draws. */
 export interface SelectableLevel {
   readonly triangles: number;
+  /** Blended copies are sorted in every frame, so they cannot be drawn a cell at a time. */
+  readonly blended: boolean;
 }
 
 /**

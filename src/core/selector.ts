@@ -1,6 +1,6 @@
-import { packDither } from './dither';
+import { HIDDEN } from './dither';
 import { LevelPicker } from './level-picker';
-import { CENTER_OFFSET, SHAPE_STRIDE, SHEARED } from './placements';
+import { CENTER_OFFSET, SHAPE_STRIDE } from './placements';
 import type { Crowd, Population } from './population';
 import { NO_LEVEL } from './region';
 import type { Selection } from './selection';
@@ -39,7 +39,7 @@ export class Selector {
     this.walkIndex(population.sharedIndex, null);
     for (let at = 0; at < population.largeCrowds.length; at++) {
       const crowd = population.largeCrowds[at];
-      if (picker.stepsOf(crowd) > 0) this.walkIndex(crowd.index!, crowd);
+      if (picker.ditherOf(crowd) !== HIDDEN) this.walkIndex(crowd.index!, crowd);
     }
   }
 
@@ -113,12 +113,13 @@ export class Selector {
     const { list } = this.selection;
     const { root } = crowd.hierarchy;
     const content = root.levels[level];
-    const dither = packDither(0, this.picker.stepsOf(crowd));
+    const dither = this.picker.ditherOf(crowd);
     const isBlock =
       cell.count >= LEAST_IN_BLOCK &&
       cell.count <= MOST_IN_BLOCK &&
       !(cell.parent && cell.parent.count <= MOST_IN_BLOCK) &&
-      !(cell.flags & SHEARED) &&
+      cell.flags === 0 &&
+      !content.blended &&
       (containment === INSIDE || cell.count * content.triangles <= MOST_TRIANGLES_IN_CUT_BLOCK);
     if (!isBlock && cell.low) return false;
 

@@ -1,0 +1,36 @@
+import type { Attributes, SourceMaterial } from './source-model';
+
+/** A level's picture of its source, which stands in for many meshes and materials in one draw. */
+export type Bake = BakedProxy | BakedImpostor;
+
+/** RGBA bytes; row 0 lies at v = 0. Texels outside the surface hold their nearest neighbour's values. */
+export interface BakedMaps {
+  width: number;
+  height: number;
+  shading: SourceMaterial['shading'];
+  /** sRGB colour, and coverage in alpha. */
+  color: Uint8Array;
+  /** The model-space normal as `n * 0.5 + 0.5`. Alpha is an impostor's depth. */
+  normal: Uint8Array;
+  /** Occlusion, roughness and metalness. */
+  surface: Uint8Array;
+  /** sRGB, to be multiplied by `emissiveScale`. Null when nothing glows. */
+  emissive: Uint8Array | null;
+  emissiveScale: number;
+}
+
+/** A coarse shell with `position`, `normal` and `uv`, front faces outwards. */
+export interface BakedProxy {
+  kind: 'proxy';
+  attributes: Attributes;
+  indices: Uint32Array;
+  maps: BakedMaps;
+  /** True when coverage under a half cuts holes in it. Otherwise it is opaque. */
+  cutOut: boolean;
+}
+
+/** Views from all round, on an octahedral grid. */
+export interface BakedImpostor {
+  kind: 'impostor';
+  maps: BakedMaps;
+}

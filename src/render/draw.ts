@@ -1,0 +1,60 @@
+import type { Crowd } from '../core/population';
+import type { SelectableLevel } from '../core/region';
+import type { Batch } from './batch';
+import type { Finish } from './finish';
+import type { Shape } from './shape';
+
+/** One shape in one material. */
+export class Draw {
+  /** By pass and variant. */
+  readonly batches: (Batch | undefined)[] = [];
+  disposed = false;
+
+  constructor(
+    readonly shape: Shape,
+    readonly finish: Finish,
+    /** Which of the crowd's colours it takes. */
+    readonly slot: number,
+    readonly castShadow: boolean,
+    readonly receiveShadow: boolean,
+    /** False when its shader needs the shape's own vertices and cannot be drawn from a shared buffer. */
+    readonly poolable = true,
+  ) {}
+
+  dispose(): void {
+    this.disposed = true;
+    for (const batch of this.batches) batch?.dispose();
+  }
+}
+
+export interface DrawLevel extends SelectableLevel {
+  readonly kind: string;
+  readonly draws: readonly Draw[];
+  /** Added to each draw's slot, where several models share a crowd's colours. */
+  readonly firstSlot: number;
+}
+
+export function createDrawLevel(kind: string, draws: readonly Draw[], firstSlot = 0): DrawLevel {
+  return {
+    triangles: draws.reduce((sum, draw) => sum + draw.shape.triangles, 0),
+    blended: draws.some((draw) => isBlended(draw)),
+    kind,
+    draws,
+    firstSlot,
+  };
+}
+
+export function isBlended({ finish: { solid } }: Draw): boolean {
+  return solid.transparent || ((solid as { transmission?: number }).transmission ?? 0) > 0;
+}
+
+/** What drawing needs of a crowd. */
+export interface PaintedCrowd extends Crowd<DrawLevel> {
+  /** Linear red, green and blue for each slot. */
+  slotColors: number[];
+  /** The same for each instance, in place of all slots' colours; negative for an instance that has none. */
+  instanceColors: Float32Array | null;
+  /** The component's own flags, which add to those of the meshes. */
+  castShadow: boolean;
+  receiveShadow: boolean;
+}

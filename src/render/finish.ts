@@ -1,0 +1,84 @@
+import { Color, type Material } from 'three';
+import { ditherByMatrix } from './dither-shader';
+
+/** What a component puts over its materials. Colours are not here: they go with each copy. */
+export interface FinishStyle {
+  emissive?: Color;
+  opacity?: number;
+}
+
+/** A material of the kit's own, shared by all that look alike, in a solid and a fading form. */
+export class Finish {
+  readonly solid: Material;
+  /** Set for materials that shape their own shadows. */
+  depthMaterial: Material | undefined;
+  distanceMaterial: Material | undefined;
+  /** Called on disposal by those who draw with it. */
+  readonly onDispose = new Set<() => void>();
+  protected dithered: Material | null = null;
+
+  constructor(private readonly create: () => Material) {
+    this.solid = create();
+  }
+
+  /** Apart from `solid`, because `discard` in a program turns off the early depth test. */
+  get fading(): Material {
+    return (this.dithered ??= ditherByMatrix(this.create()));
+  }
+
+  dispose(): void {
+    for (const forget of this.onDispose) forget();
+    for (const material of [this.solid, this.dithered, this.depthMaterial, this.distanceMaterial]) material?.dispose();
+  }
+}
+
+/** A white copy of a user's stock material; each copy drawn brings the colour. */
+export class CopiedFinish extends Finish {
+  private readonly original: Material;
+  private sourceVersion: number;
+
+  constructor(
+    source: Material,
+    private readonly style: FinishStyle,
+  ) {
+    const first = copyLook(blankLike(source), source, style);
+    super(() => copyLook(blankLike(first), first, {}));
+    this.original = first;
+    this.sourceVersion = source.version;
+  }
+
+  /** Takes over the source's present values, for a material that keeps changing. */
+  follow(source: Material): void {
+    for (const material of [this.original, this.solid, this.dithered]) {
+      if (!material) continue;
+      copyLook(material, source, this.style);
+      material.needsUpdate = source.version !== this.sourceVersion;
+    }
+    this.sourceVersion = source.version;
+  }
+}
+
+const WHITE = new Color(1, 1, 1);
+
+function blankLike(source: Material): Material {
+  return new (source.constructor as new () => Material)();
+}
+
+function copyLook(target: Material, source: Material, { emissive, opacity }: FinishStyle): Material {
+  // `copy` would serialize `userData`, which may be circular, and would freeze the planes by cloning them.
+  target.copy(Object.create(source, { userData: { value: {} }, clippingPlanes: { value: null } }) as Material);
+  target.clippingPlanes = source.clippingPlanes;
+  const colors = target as { color?: Color; emissive?: Color; emissiveIntensity?: number };
+  colors.color?.copy(WHITE);
+  if (emissive && colors.emissive) {
+    colors.emissive.copy(emissive);
+    colors.emissiveIntensity = 1;
+  }
+  if (opacity !== undefined && opacity < 1) {
+    target.opacity *= opacity;
+    target.alphaTest *= opacity;
+    target.transparent = true;
+    target.depthWrite = false;
+  }
+  return target;
+}

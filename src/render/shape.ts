@@ -1,0 +1,45 @@
+import { BufferAttribute, BufferGeometry } from 'three';
+import type { Attributes } from '../levels/source-model';
+
+export interface Triangles {
+  attributes: Attributes;
+  indices: Uint32Array;
+}
+
+/** Triangles of the kit's own, which reach the GPU only when they are first drawn. */
+export class Shape {
+  /** Called on disposal by those who keep a copy. */
+  readonly onDispose = new Set<() => void>();
+  private built: BufferGeometry | null = null;
+
+  constructor(readonly source: Triangles) {}
+
+  get triangles(): number {
+    return this.source.indices.length / 3;
+  }
+
+  get vertices(): number {
+    const { array, itemSize } = this.source.attributes.position;
+    return array.length / itemSize;
+  }
+
+  get bytes(): number {
+    const { attributes, indices } = this.source;
+    return Object.values(attributes).reduce((sum, { array }) => sum + array.byteLength, indices.byteLength);
+  }
+
+  get geometry(): BufferGeometry {
+    if (this.built) return this.built;
+    const { attributes, indices } = this.source;
+    this.built = new BufferGeometry();
+    for (const [name, { array, itemSize }] of Object.entries(attributes)) {
+      this.built.setAttribute(name, new BufferAttribute(array, itemSize));
+    }
+    return this.built.setIndex(new BufferAttribute(indices, 1));
+  }
+
+  dispose(): void {
+    for (const forget of this.onDispose) forget();
+    this.built?.dispose();
+  }
+}
