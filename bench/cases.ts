@@ -1,0 +1,42 @@
+import { createForest } from '../scenes/forest';
+import { createPark } from '../scenes/park';
+import { createPlant } from '../scenes/plant';
+import { createProps } from '../scenes/props';
+import type { SceneData } from '../scenes/scene-data';
+import { loadTown } from '../scenes/town';
+import type { SetupName } from './setups';
+
+export interface Case {
+  /** `small` is for trying the benchmark out, not for figures. */
+  createScene(small: boolean): SceneData | Promise<SceneData>;
+  /** `plain` comes first, since its picture is the reference. */
+  setups: SetupName[];
+  needsModels?: boolean;
+}
+
+const WEBGL_SETUPS: SetupName[] = ['plain', 'detailed', 'instanced-mesh', 'batched-mesh', 'kit'];
+
+export const CASES: Record<string, Case> = {
+  park: {
+    createScene: (small) => createPark(small ? { blocksAcross: 3 } : {}),
+    setups: [...WEBGL_SETUPS, 'instanced-by-shape', 'meshlets'],
+  },
+  town: {
+    createScene: (small) => loadTown(small ? { copies: 20 } : {}),
+    setups: [...WEBGL_SETUPS, 'instanced-by-shape', 'meshlets'],
+    needsModels: true,
+  },
+  forest: {
+    createScene: (small) => createForest(small ? { trees: 300 } : {}),
+    setups: WEBGL_SETUPS,
+  },
+  plant: {
+    createScene: (small) => createPlant(small ? { parts: 500 } : {}),
+    // No part repeats, so there is nothing to instance.
+    setups: ['plain', 'detailed', 'batched-mesh', 'kit'],
+  },
+  elements: {
+    createScene: (small) => createProps(small ? { copies: 500 } : {}),
+    setups: ['plain', 'detailed-elements', 'kit-authored', 'kit-authored-static', 'kit-auto', 'kit-auto-static'],
+  },
+};

@@ -1,0 +1,44 @@
+import type { Picture } from '../../src/levels/off-pixels';
+import { paintMask } from '../paint-mask';
+import { SIZES_PX, type Comparison } from './picture-check';
+
+const CELL_PX = 336;
+const CAPTION_PX = 20;
+
+/** A PNG data URL with a row for each size, and for each light: plain three, the kit and the off pixels. */
+export function drawContactSheet(comparisons: Comparison[]): string {
+  const canvas = Object.assign(document.createElement('canvas'), {
+    width: 6 * CELL_PX,
+    height: SIZES_PX.length * (CELL_PX + CAPTION_PX),
+  });
+  const context = canvas.getContext('2d', { willReadFrequently: true })!;
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.font = '14px sans-serif';
+
+  for (const { sizePx, light, picture, triangles, reference, mask, offPercent, passes } of comparisons) {
+    const cells: [Picture, string][] = [
+      [reference.picture, `${sizePx} px, plain: ${reference.triangles} triangles`],
+      [picture, `kit: ${triangles} triangles`],
+      [paintMask(reference.picture, mask), `${offPercent.toFixed(1)}% off`],
+    ];
+    const top = SIZES_PX.indexOf(sizePx) * (CELL_PX + CAPTION_PX);
+    cells.forEach(([cell, caption], column) => {
+      const left = (3 * light + column) * CELL_PX;
+      context.fillStyle = passes ? 'white' : 'tomato';
+      context.fillText(caption, left + 4, top + 15);
+      context.imageSmoothingEnabled = cell.width > CELL_PX;
+      // Flipped, because GL gives the bottom row first.
+      context.setTransform(1, 0, 0, -1, left, top + CAPTION_PX + CELL_PX);
+      context.drawImage(toCanvas(cell), 0, 0, CELL_PX, CELL_PX);
+      context.resetTransform();
+    });
+  }
+  return canvas.toDataURL();
+}
+
+function toCanvas({ width, height, data }: Picture): OffscreenCanvas {
+  const canvas = new OffscreenCanvas(width, height);
+  const image = new ImageData(new Uint8ClampedArray(data), width, height);
+  canvas.getContext('2d', { willReadFrequently: true })!.putImageData(image, 0, 0);
+  return canvas;
+}

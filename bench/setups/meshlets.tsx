@@ -1,0 +1,77 @@
+import { useFrame } from '@react-three/fiber';
+import { BufferAttribute, DataTexture, FloatType, Group, InstancedMesh, Mesh, RGBAFormat, type MeshStandardMaterial } from 'three';
+import { MeshletDrawingPipeline } from 'three/addons/pipelines/MeshletDrawingPipeline.js';
+import { ImpostorAtlas } from 'three/addons/utils/ImpostorAtlas.js';
+import type { WebGPURenderer } from 'three/webgpu';
+import { countCopies } from '../../scenes/scene-data';
+import { Batches, type Batch } from '../peers/Batches';
+import { listPieces, type Piece } from '../peers/pieces';
+import type { Setup } from './setup';
+
+const PALETTE_TEXELS = 64;
+
+/** three's `MeshletDrawingPipeline` at a pixel of error, with occlusion culling, and impostors for what repeats. */
+export const meshlets: Setup = {
+  async mount(scene, target) {
+    const renderer = target.renderer as WebGPURenderer;
+    const pipeline = new MeshletDrawingPipeline();
+    renderer.drawingPipeline = pipeline;
+
+    const batches = listPieces(scene).map(withPalette).map((piece): Batch => {
+      const { geometry, material, placements, move } = piece;
+      const mesh = new InstancedMesh(geometry, material, countCopies(piece));
+      mesh.instanceMatrix.array.set(placements);
+      mesh.frustumCulled = !move;
+      if (mesh.count > 1 && !material.transparent) pipeline.setImpostor(mesh, new ImpostorAtlas(new Mesh(geometry, material)));
+      const setMatrix: Batch['movers'][number]['setMatrix'] = (copy, matrix) => {
+        mesh.setMatrixAt(copy, matrix).instanceMatrix.needsUpdate = true;
+      };
+      return { object: mesh, movers: move ? [{ piece, setMatrix }] : [] };
+    });
+    await pipeline.prepareAsync(new Group().add(...batches.map(({ object }) => object)), target.camera);
+
+    // The renderer's own loop would reset the count of draws before it is read.
+    renderer.info.autoReset = false;
+    return {
+      element: (
+        <>
+          <Batches batches={batches} />
+          <ResetInfo renderer={renderer} />
+        </>
+      ),
+      countDrawn: async () => ({
+        triangles: pipeline.info.triangles + 2 * pipeline.info.impostors,
+        draws: renderer.info.render.drawCalls,
+      }),
+    };
+  },
+};
+
+function ResetInfo({ renderer }: { renderer: WebGPURenderer }): null {
+  useFrame(() => renderer.info.reset());
+  return null;
+}
+
+/** The pipeline passes over materials with vertex colours, so those become a row of texels. */
+function withPalette(piece: Piece): Piece {
+  const source = piece.material as MeshStandardMaterial;
+  const { color } = piece.geometry.attributes;
+  if (!source.vertexColors || source.map) return piece;
+
+  const texels = new Map<string, number>();
+  const palette = new Float32Array(4 * PALETTE_TEXELS).fill(1);
+  const uvs = new Float32Array(2 * color.count).fill(0.5);
+  for (let vertex = 0; vertex < color.count; vertex++) {
+    const rgb = [color.getX(vertex), color.getY(vertex), color.getZ(vertex)];
+    const key = rgb.join();
+    const texel = texels.get(key) ?? texels.size;
+    if (texel === PALETTE_TEXELS) return piece;
+    texels.set(key, texel);
+    palette.set(rgb, 4 * texel);
+    uvs[2 * vertex] = (texel + 0.5) / PALETTE_TEXELS;
+  }
+
+  piece.geometry.deleteAttribute('color').setAttribute('uv', new BufferAttribute(uvs, 2));
+  const map = Object.assign(new DataTexture(palette, PALETTE_TEXELS, 1, RGBAFormat, FloatType), { needsUpdate: true });
+  return { ...piece, material: Object.assign(source.clone(), { map, vertexColors: false }) };
+}

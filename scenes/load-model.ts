@@ -1,0 +1,31 @@
+import { MeshStandardMaterial, type Object3D, type WebGLRenderer } from 'three';
+import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
+import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
+import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
+import { mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js';
+import { isGltf, modelUrl } from './model-files';
+import { listMeshes } from './scene-data';
+
+const draco = new DRACOLoader();
+const ktx2 = new KTX2Loader();
+
+/** Loads a file of that folder with three's own loaders. KTX2 textures need the `renderer`. */
+export async function loadModel(file: string, renderer?: WebGLRenderer): Promise<Object3D> {
+  if (!isGltf(file)) return loadObj(modelUrl(file));
+  const loader = new GLTFLoader().setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder);
+  if (renderer) loader.setKTX2Loader(ktx2.detectSupport(renderer));
+  return (await loader.loadAsync(modelUrl(file))).scene;
+}
+
+/** Smooth and in a plain clay, since a bare OBJ has neither normals nor a material. */
+async function loadObj(url: string): Promise<Object3D> {
+  const object = await new OBJLoader().loadAsync(url);
+  for (const mesh of listMeshes(object)) {
+    mesh.geometry = mergeVertices(mesh.geometry.deleteAttribute('normal'));
+    mesh.geometry.computeVertexNormals();
+    mesh.material = new MeshStandardMaterial({ color: 0xb0a48c, roughness: 0.9 });
+  }
+  return object;
+}
