@@ -21,9 +21,11 @@ export interface BuildOptions {
   leafTriangles?: number;
   /** The share of the ceilings on off pixels that a level may use, 0 to 1. Less gives larger errors. */
   tolerance?: number;
+  /** False gives mesh levels only: no proxies and no impostors. */
+  bake?: boolean;
 }
 
-const DEFAULTS: Required<BuildOptions> = { leafTriangles: 60_000, tolerance: 0.6 };
+const DEFAULTS: Required<BuildOptions> = { leafTriangles: 60_000, tolerance: 0.6, bake: true };
 /** A level pays when it serves at least this range of errors before the next takes over. */
 const LEAST_ERROR_STEP = 1.1;
 

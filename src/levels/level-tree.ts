@@ -12,9 +12,8 @@ export interface LevelTree {
   /** Of a sphere round the centre of `bounds` that holds the same. */
   radius: number;
   /**
-   * Finest first, by rising error; none has a smaller error than a level below it in the tree. A leaf starts with its
-   * `source` level. A region with children may have no levels. The levels without a bake are a whole chain by
-   * themselves, for when a bake is out of date.
+   * Finest first, by rising error. A leaf starts with its `source` level. A region with children may have no levels.
+   * Two chains are interleaved here, one with bakes and one without: draw from one of them, by `chainOf`.
    */
   levels: Level[];
   children: LevelTree[];
@@ -27,4 +26,17 @@ export interface Level {
   /** At most one for each material. Beside a bake, these are what it could not take in, such as glass. */
   primitives: Primitive[];
   bake?: Bake;
+  /** True for a mesh level that a finer bake undercuts. It is drawn only while the bakes cannot be. */
+  spare?: boolean;
+}
+
+/**
+ * The levels to choose from, each cheaper than the one before; none has a smaller error than one of the same chain
+ * below it in the tree. The chain without bakes is whole by itself, for when they are out of date.
+ */
+export function chainOf<Entry extends Pick<Level, 'kind' | 'spare'>>(
+  levels: readonly Entry[],
+  withBakes: boolean,
+): Entry[] {
+  return levels.filter(({ kind, spare }) => (withBakes ? !spare : kind === 'source' || kind === 'mesh'));
 }

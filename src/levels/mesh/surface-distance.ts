@@ -8,6 +8,8 @@ const SMALL_TRIANGLE = 1 / 64;
 export interface DistanceOptions {
   /** Smaller distances are of no interest, which saves time. */
   atLeast?: number;
+  /** True when the level's vertices are not the source's, so that they are measured too. */
+  hasOwnVertices?: boolean;
   /** Hears of every sample that lies farther than `limit` from the other surface. */
   strays?: { limit: number; report: (point: Float64Array, distance: number) => void };
 }
@@ -19,17 +21,17 @@ export interface DistanceOptions {
 export function measureSurfaceDistance(
   source: TriangleTree,
   level: TriangleTree,
-  { atLeast, strays }: DistanceOptions = {},
+  options: DistanceOptions = {},
 ): number {
-  const outwards = measureOneWay(level, source, true, { atLeast, strays });
-  return measureOneWay(source, level, false, { atLeast: outwards, strays });
+  const outwards = measureOneWay(level, source, true, options);
+  return measureOneWay(source, level, false, { ...options, atLeast: outwards });
 }
 
 function measureOneWay(
   from: TriangleTree,
   to: TriangleTree,
   isLevel: boolean,
-  { atLeast = 0, strays }: DistanceOptions,
+  { atLeast = 0, hasOwnVertices, strays }: DistanceOptions,
 ): number {
   const { boxes, corners, triangles, firstLeaf, mesh } = from;
   const nearest = new NearestSurface(to);
@@ -83,8 +85,7 @@ function measureOneWay(
           measurePoint();
         }
         const vertex = mesh.indices[triangles[entry] * 3 + corner];
-        // A level's vertices are the source's own.
-        if (isLevel || visited[vertex]) continue;
+        if ((isLevel && !hasOwnVertices) || visited[vertex]) continue;
         visited[vertex] = 1;
         for (let axis = 0; axis < 3; axis++) point[axis] = corners[start + axis];
         measurePoint();

@@ -1,5 +1,5 @@
-import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { countTriangles, type JoinedMesh } from './joined-mesh';
+import { sortInSpace } from './sort-in-space';
 
 export const LEAF_TRIANGLES = 4;
 
@@ -19,7 +19,6 @@ export interface TriangleTree {
   boxes: Float32Array;
 }
 
-/** Needs `MeshoptEncoder.ready`. */
 export function buildTriangleTree(mesh: JoinedMesh): TriangleTree {
   const { vertices, indices, layout } = mesh;
   const count = countTriangles(mesh);
@@ -31,13 +30,11 @@ export function buildTriangleTree(mesh: JoinedMesh): TriangleTree {
     for (let axis = 0; axis < 3; axis++)
       centers[at + axis] = vertices[a + axis] + vertices[b + axis] + vertices[c + axis];
   }
-  const entries = MeshoptEncoder.reorderPoints(centers, 3);
-  const triangles = new Uint32Array(count);
+  const triangles = sortInSpace(centers);
   const corners = new Float32Array(count * 9);
-  for (let triangle = 0; triangle < count; triangle++) {
-    triangles[entries[triangle]] = triangle;
-    for (let corner = 0, to = entries[triangle] * 9; corner < 3; corner++) {
-      const from = indices[triangle * 3 + corner] * layout.stride;
+  for (let entry = 0, to = 0; entry < count; entry++) {
+    for (let corner = 0; corner < 3; corner++) {
+      const from = indices[triangles[entry] * 3 + corner] * layout.stride;
       for (let axis = 0; axis < 3; axis++) corners[to++] = vertices[from + axis];
     }
   }
