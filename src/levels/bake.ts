@@ -1,3 +1,4 @@
+import type { Vector } from './picture/view';
 import type { Attributes, SourceMaterial } from './source-model';
 
 /** A level's picture of its source, which stands in for many meshes and materials in one draw. */
@@ -29,8 +30,21 @@ export interface BakedProxy {
   cutOut: boolean;
 }
 
-/** Views from all round, on an octahedral grid. */
+/**
+ * Orthographic views of `center` from all round, in the cells of an octahedral grid. Normals are short where they
+ * disagree within a texel. Depth runs towards the eye, from 0 at `-radius` to 1 at `radius`. Lengths are in model units.
+ */
 export interface BakedImpostor {
   kind: 'impostor';
   maps: BakedMaps;
+  /** Cells along each side of the maps. */
+  views: number;
+  /** True when the views cover only the upper half of the sphere. */
+  hemisphere: boolean;
+  texelSize: number;
+  center: Vector;
+  /** The source lies within this sphere, this box and this upright cylinder round `center`. */
+  radius: number;
+  halfSize: Vector;
+  cylinderRadius: number;
 }

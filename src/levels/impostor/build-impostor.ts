@@ -1,0 +1,121 @@
+import type { BakedImpostor } from '../bake';
+import { createMaps, TexelSums } from '../baked-maps';
+import { measureBounds, measureRadius } from '../mesh/joined-mesh';
+import type { TriangleTree } from '../mesh/triangle-tree';
+import { Rasterizer, SAMPLES_PER_PIXEL } from '../picture/rasterizer';
+import type { Look } from '../picture/surface-sampler';
+import { spreadDirections, viewFrom, type Vector, type View } from '../picture/view';
+import { COARSEST_MIPMAP, directionOf } from './view-grid';
+
+export interface ImpostorOptions {
+  /** Texels across the bounding sphere in each view. It is rounded up to a multiple of 8. */
+  resolutionPx: number;
+  /** Views along each side of the grid. An odd number puts views on the horizon and overhead. */
+  views?: number;
+  /** Bakes the upper half only. By default that is done for a model that cannot be seen from below. */
+  hemisphere?: boolean;
+}
+
+const CELL_STEP_PX = 2 ** COARSEST_MIPMAP;
+const MOST_MAP_PX = 4096;
+
+/** Pictures a mesh from all round. It must have a triangle with an area. */
+export function buildImpostor(tree: TriangleTree, look: Look, options: ImpostorOptions): BakedImpostor {
+  const extent = measureExtent(tree);
+  const { center, radius, cylinderRadius } = extent;
+  const rasterizer = new Rasterizer(tree, look);
+  const { resolutionPx, hemisphere = !showsFromBelow(rasterizer, center, radius) } = options;
+  const { views = chooseViews(resolutionPx, hemisphere) } = options;
+  checkSize(resolutionPx, views);
+
+  // An empty texel on each side lets the outline fade out within its cell.
+  const height = roundUpToCell(resolutionPx);
+  const texelSize = (2 * radius) / (height - 2);
+  const width = Math.min(height, roundUpToCell((2 * cylinderRadius) / texelSize + 2));
+  const materials = new Set(Array.from(tree.triangles, (triangle) => rasterizer.sampler.materialOf(triangle)));
+  const maps = createMaps(width * views, height * views, [...materials]);
+  const sums = new TexelSums(width, height, maps.shading);
+  for (let row = 0; row < views; row++) {
+    for (let column = 0; column < views; column++) {
+      const view = viewFrom(directionOf({ views, hemisphere }, column, row), center, texelSize, height);
+      gather(rasterizer, { ...view, width }, radius, sums);
+      sums.encode(maps, { left: column * width, bottom: row * height, keepSpread: true });
+    }
+  }
+  return { kind: 'impostor', maps, views, hemisphere, texelSize, ...extent };
+}
+
+/** Model units. At no smaller error is an impostor drawn with texels larger than pixels. */
+export function leastImpostorError({ texelSize }: BakedImpostor): number {
+  return texelSize;
+}
+
+/** A larger picture shows more of the shift between neighbouring views, so it needs more of them. */
+function chooseViews(resolutionPx: number, hemisphere: boolean): number {
+  const views =
+    resolutionPx <= 16 ? 7 : resolutionPx <= 32 ? 9 : resolutionPx <= 48 ? 13 : resolutionPx <= 64 ? 15 : 17;
+  return hemisphere ? views - 2 : views;
+}
+
+function checkSize(resolutionPx: number, views: number): void {
+  if (!(resolutionPx >= 1)) throw new Error(`An impostor's resolution must be at least 1 pixel, not ${resolutionPx}.`);
+  if (!Number.isInteger(views) || views < 3)
+    throw new Error(`An impostor's views a side must be a whole number from 3 up, not ${views}.`);
+  if (roundUpToCell(resolutionPx) * views > MOST_MAP_PX)
+    throw new Error(`${views} views of ${resolutionPx} pixels exceed an impostor's ${MOST_MAP_PX} a side. Lower one.`);
+}
+
+function roundUpToCell(texels: number): number {
+  return Math.ceil(texels / CELL_STEP_PX) * CELL_STEP_PX;
+}
+
+function measureExtent(tree: TriangleTree): Pick<BakedImpostor, 'center' | 'radius' | 'halfSize' | 'cylinderRadius'> {
+  const { mesh, corners } = tree;
+  const box = measureBounds(mesh);
+  const radius = measureRadius(mesh, box);
+  if (!(radius > 0)) throw new Error('An impostor needs a model with triangles that have a size.');
+  const halfSize: Vector = [(box[3] - box[0]) / 2, (box[4] - box[1]) / 2, (box[5] - box[2]) / 2];
+  const center: Vector = [box[0] + halfSize[0], box[1] + halfSize[1], box[2] + halfSize[2]];
+  let squared = 0;
+  for (let at = 0; at < corners.length; at += 3)
+    squared = Math.max(squared, (corners[at] - center[0]) ** 2 + (corners[at + 2] - center[2]) ** 2);
+  return { center, radius, halfSize, cylinderRadius: Math.sqrt(squared) };
+}
+
+function showsFromBelow(rasterizer: Rasterizer, center: Vector, radius: number): boolean {
+  const sizePx = 32;
+  return spreadDirections(16)
+    .filter(([, y]) => y < -0.3)
+    .some((toEye) => {
+      const { entries } = rasterizer.draw(viewFrom(toEye, center, (2 * radius) / sizePx, sizePx));
+      return entries.subarray(0, sizePx * sizePx * SAMPLES_PER_PIXEL).some((entry) => entry >= 0);
+    });
+}
+
+/** Samples each triangle once in each texel where it shows, weighted by how much of the texel it covers. */
+function gather(rasterizer: Rasterizer, view: View, radius: number, sums: TexelSums): void {
+  const { entries, depths } = rasterizer.draw(view);
+  sums.clear();
+  for (let row = 0, texel = 0; row < view.height; row++) {
+    for (let column = 0; column < view.width; column++, texel++) {
+      const end = (texel + 1) * SAMPLES_PER_PIXEL;
+      for (let at = end - SAMPLES_PER_PIXEL, done = 0; at < end; at++) {
+        if (done & (1 << (end - at))) continue;
+        const entry = entries[at];
+        let count = 0;
+        let depth = 0;
+        for (let other = at; other < end; other++) {
+          if (entries[other] !== entry) continue;
+          done |= 1 << (end - other);
+          depth += depths[other];
+          count++;
+        }
+        if (entry < 0) sums.miss(texel, count);
+        else {
+          const surface = rasterizer.sampler.sample(rasterizer.locate(entry, column, row));
+          sums.add(texel, surface, count, 0.5 + depth / (2 * radius * count));
+        }
+      }
+    }
+  }
+}

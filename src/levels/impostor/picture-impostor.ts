@@ -1,0 +1,73 @@
+import type { BakedImpostor, BakedMaps } from '../bake';
+import { Lighting } from '../picture/lighting';
+import { getMipmaps } from '../picture/mipmaps';
+import { BACKGROUND, type Subject } from '../picture/picture-mesh';
+import { SAMPLES_PER_PIXEL } from '../picture/rasterizer';
+import { Surface } from '../picture/surface-sampler';
+import type { SourceTexture } from '../source-model';
+import { CellRay } from './cell-ray';
+import { COARSEST_MIPMAP, viewsAround } from './view-grid';
+
+/** Colour, normal, surface and, if there is one, the emissive map. */
+type Textures = SourceTexture[];
+
+/** Pictures an impostor as its shader does on a multisampled canvas. */
+export function pictureImpostor(impostor: BakedImpostor): Subject {
+  const finest = toTextures(impostor.maps);
+  const lighting = new Lighting();
+  const surface = Object.assign(new Surface(), { shading: impostor.maps.shading });
+  return (view) => {
+    const { width, height } = view;
+    const level = Math.min(COARSEST_MIPMAP, Math.floor(Math.log2(view.pixelSize / impostor.texelSize)));
+    const textures = level > 0 ? finest.map((texture) => getMipmaps(texture)[level]) : finest;
+    const rays = viewsAround(impostor, view.toEye).map((cell) => new CellRay(impostor, cell, view));
+    const data = new Uint8Array(width * height * 4);
+    lighting.aim(view);
+    for (let row = 0, at = 0; row < height; row++) {
+      for (let column = 0; column < width; column++, at += 4) {
+        for (const ray of rays) ray.aim(column, row);
+        blendViews(rays, textures, impostor.maps.emissiveScale, surface);
+        const coverage = Math.round(surface.alpha * SAMPLES_PER_PIXEL) / SAMPLES_PER_PIXEL;
+        const lit = coverage > 0 ? lighting.shade(surface) : BACKGROUND;
+        for (let channel = 0; channel < 3; channel++)
+          data[at + channel] = BACKGROUND[channel] + coverage * (lit[channel] - BACKGROUND[channel]);
+        data[at + 3] = coverage * 255;
+      }
+    }
+    return { width, height, data };
+  };
+}
+
+function toTextures({ width, height, color, normal, surface, emissive }: BakedMaps): Textures {
+  const maps = emissive ? [color, normal, surface, emissive] : [color, normal, surface];
+  return maps.map((data) => ({ width, height, data, srgb: data === color || data === emissive }));
+}
+
+const seenNormal = new Float64Array(3);
+
+/** Leaves in `surface` the mean of what the views see, each weighted by its coverage too. */
+function blendViews(rays: CellRay[], textures: Textures, emissiveScale: number, surface: Surface): void {
+  const [colors, normals, surfaces, glows] = textures;
+  const { albedo, normal, emission } = surface;
+  surface.alpha = 0;
+  for (const ray of rays) {
+    ray.step(normals);
+    let texel = ray.step(normals);
+    for (let axis = 0; axis < 3; axis++) seenNormal[axis] = texel[axis] * 2 - 1;
+    texel = ray.read(colors);
+    const weight = ray.cell.weight * texel[3];
+    if (weight === 0) continue;
+    const share = weight / (surface.alpha += weight);
+    for (let axis = 0; axis < 3; axis++) {
+      albedo[axis] += share * (texel[axis] - albedo[axis]);
+      normal[axis] += share * (seenNormal[axis] - normal[axis]);
+    }
+    texel = ray.read(surfaces);
+    surface.occlusion += share * (texel[0] - surface.occlusion);
+    surface.roughness += share * (texel[1] - surface.roughness);
+    surface.metalness += share * (texel[2] - surface.metalness);
+    if (!glows) continue;
+    texel = ray.read(glows);
+    for (let axis = 0; axis < 3; axis++) emission[axis] += share * (texel[axis] * emissiveScale - emission[axis]);
+  }
+}
