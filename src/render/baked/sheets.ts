@@ -1,0 +1,77 @@
+import { MathUtils, type WebGLRenderer } from 'three';
+import { Atlas, slotSide } from './atlas';
+import type { Layers } from './layers';
+import { Sheet, type Place } from './sheet';
+
+/** Each new atlas of a kind is twice as wide as the last, so that a small scene holds little memory. */
+const FIRST_ATLAS_PX = 512;
+const LARGEST_ATLAS_PX = 2048;
+/** A larger bake has a sheet of its own: making its mipmaps on the main thread would be felt. */
+const MOST_SHARED_TEXELS = 640 * 640;
+
+/** Finds each bake a place in textures. */
+export class Sheets {
+  private readonly sheets = new Set<Sheet>();
+
+  constructor(private readonly renderer: WebGLRenderer) {
+    renderer.domElement.addEventListener('webglcontextrestored', this.restore);
+  }
+
+  get bytes(): number {
+    return [...this.sheets].reduce((sum, sheet) => sum + sheet.bytes, 0);
+  }
+
+  add(layers: Layers, gutterPx: number): Place {
+    const { width, height } = layers.maps;
+    const sidePx = slotSide(Math.max(width, height), gutterPx);
+    if (width * height > MOST_SHARED_TEXELS || sidePx > LARGEST_ATLAS_PX) return this.addAlone(layers);
+
+    const suitable = this.atlases.filter((atlas) => atlas.suits(layers));
+    for (const atlas of suitable) {
+      const place = this.addTo(atlas, layers, gutterPx);
+      if (place) return place;
+    }
+    const grownPx = Math.max(
+      FIRST_ATLAS_PX,
+      MathUtils.ceilPowerOfTwo(sidePx),
+      ...suitable.map((each) => 2 * each.width),
+    );
+    const atlas = new Atlas(layers, Math.min(LARGEST_ATLAS_PX, grownPx), this.renderer);
+    this.sheets.add(atlas);
+    return this.addTo(atlas, layers, gutterPx)!;
+  }
+
+  /** Ends the watch on the context. The places must have been freed. */
+  dispose(): void {
+    this.renderer.domElement.removeEventListener('webglcontextrestored', this.restore);
+  }
+
+  private get atlases(): Atlas[] {
+    return [...this.sheets].filter((sheet) => sheet instanceof Atlas);
+  }
+
+  private addAlone(layers: Layers): Place {
+    const sheet = Sheet.ofOne(layers, this.renderer);
+    this.sheets.add(sheet);
+    return { sheet, left: 0, bottom: 0, free: () => this.drop(sheet) };
+  }
+
+  private addTo(atlas: Atlas, { maps }: Layers, gutterPx: number): Place | null {
+    const place = atlas.add(maps, gutterPx);
+    if (!place) return null;
+    const free = (): void => {
+      place.free();
+      if (atlas.isEmpty) this.drop(atlas);
+    };
+    return { ...place, free };
+  }
+
+  private drop(sheet: Sheet): void {
+    this.sheets.delete(sheet);
+    sheet.dispose();
+  }
+
+  private readonly restore = (): void => {
+    for (const atlas of this.atlases) atlas.restore();
+  };
+}
