@@ -11,13 +11,14 @@ import {
 } from 'three';
 import { Finish } from '../finish';
 import { BILLBOARD } from './billboard-shader';
-import { coveragePatch, smoothEdgesOf } from './coverage-shader';
+import { coveragePatch } from './coverage-shader';
 import { IMPOSTOR_FRAGMENT } from './impostor-fragment';
 import { IMPOSTOR_VERTEX } from './impostor-vertex';
 import { PLACEMENT } from './placement-shader';
 import { PROXY } from './proxy-shader';
 import { patchMaterial, type ShaderPatch } from './shader-patch';
 import type { Sheet } from './sheet';
+import { LeastShare, type SoftEdges } from './soft-edges';
 import { layersPatch, surfacePatch } from './surface-shader';
 
 /** The settings of the source's materials that a bake does not hold. A material will do. */
@@ -43,28 +44,33 @@ export function proxyFinish(sheet: Sheet, traits: Traits): Finish {
   return new Finish(() => patchMaterial(new MATERIALS[sheet.shading](traits), patches));
 }
 
-export function cutOutProxyFinish(sheet: Sheet, traits: Traits): Finish {
+export function cutOutProxyFinish(sheet: Sheet, traits: Traits, edges: SoftEdges): Finish {
   const create = (): Material => new MATERIALS[sheet.shading](traits);
-  return finishWithHoles(create, [CUT_OUT, layersPatch(sheet), PROXY], [surfacePatch()]);
+  return finishWithHoles(create, edges, [CUT_OUT, layersPatch(sheet), PROXY], [surfacePatch()]);
 }
 
-export function impostorFinish(sheet: Sheet, traits: Traits): Finish {
+export function impostorFinish(sheet: Sheet, traits: Traits, edges: SoftEdges): Finish {
   const create = (): Material => new MATERIALS[sheet.shading]({ ...traits, ...CARD });
-  return finishWithHoles(create, [layersPatch(sheet), IMPOSTOR], [surfacePatch()]);
+  return finishWithHoles(create, edges, [layersPatch(sheet), IMPOSTOR], [surfacePatch()]);
 }
 
 /** Unlit, as a ready picture has its light in it. */
-export function billboardFinish(map: Texture, traits: Traits): Finish {
-  return finishWithHoles(() => new MeshBasicMaterial({ ...traits, ...CARD, map }), [BILLBOARD], []);
+export function billboardFinish(map: Texture, traits: Traits, edges: SoftEdges): Finish {
+  return finishWithHoles(() => new MeshBasicMaterial({ ...traits, ...CARD, map }), edges, [BILLBOARD], []);
 }
 
 /** Its shadows take the same `outline` patches, and so have the same holes. */
-function finishWithHoles(create: () => Material, outline: ShaderPatch[], lighting: ShaderPatch[]): Finish {
+function finishWithHoles(
+  create: () => Material,
+  edges: SoftEdges,
+  outline: ShaderPatch[],
+  lighting: ShaderPatch[],
+): Finish {
   const finish = new Finish(() => {
     const material = create();
-    return patchMaterial(material, [PLACEMENT, coveragePatch(smoothEdgesOf(material)), ...outline, ...lighting]);
+    return patchMaterial(material, [PLACEMENT, coveragePatch(edges.applyTo(material)), ...outline, ...lighting]);
   });
-  const casting = [CASTER, PLACEMENT, coveragePatch({ value: false }), ...outline];
+  const casting = [CASTER, PLACEMENT, coveragePatch({ value: LeastShare.wholePixels }), ...outline];
   finish.depthMaterial = patchMaterial(new MeshDepthMaterial(), casting);
   finish.distanceMaterial = patchMaterial(new MeshDistanceMaterial(), casting);
   return finish;

@@ -1,13 +1,14 @@
-import type { Texture, WebGLRenderer } from 'three';
+import type { Object3D, Texture, WebGLRenderer } from 'three';
 import { SharedPool } from '../../core/shared-pool';
 import type { Bake } from '../../levels/bake';
 import type { Finish } from '../finish';
 import { Shape, type Triangles } from '../shape';
 import { GUTTER_PX } from './atlas';
-import { billboardTriangles, impostorTriangles, proxyTriangles } from './bake-triangles';
+import { card, impostorTriangles, proxyTriangles } from './bake-triangles';
 import { billboardFinish, cutOutProxyFinish, impostorFinish, proxyFinish, type Traits } from './baked-finish';
 import { chooseLayers } from './layers';
 import { Sheets } from './sheets';
+import { SoftEdges } from './soft-edges';
 
 export type { Traits };
 
@@ -24,6 +25,7 @@ const FINISHES = { proxy: proxyFinish, cutOutProxy: cutOutProxyFinish, impostor:
 /** Makes bakes drawable by one renderer. Call it between renders: adding a bake uploads its maps. */
 export class BakedShapes {
   private readonly sheets: Sheets;
+  private readonly edges: SoftEdges;
   private readonly finishes = new SharedPool<string, Finish>();
   private readonly shapes = new Set<BakedShape>();
   private readonly ids = new WeakMap<object, number>();
@@ -31,6 +33,7 @@ export class BakedShapes {
 
   constructor(renderer: WebGLRenderer) {
     this.sheets = new Sheets(renderer);
+    this.edges = new SoftEdges(renderer);
   }
 
   /** Of textures on the GPU, with their mipmaps and free space. Each shape counts its own triangles. */
@@ -51,23 +54,32 @@ export class BakedShapes {
 
   /** A ready picture on a unit square round the origin, which turns to the eye. The texture stays the caller's. */
   billboard(map: Texture, traits: Traits = {}): BakedShape {
-    return this.hold(billboardTriangles(), this.acquireFinish('billboard', map, traits, billboardFinish));
+    return this.hold(card([0, 0, 0]), this.acquireFinish('billboard', map, traits, billboardFinish));
+  }
+
+  /**
+   * An object to keep in the scene, which lets outlines be smooth on a transparent canvas too. It draws one triangle
+   * after the opaque things, and only in renders that need it.
+   */
+  useEdgeSeal(): Object3D {
+    return this.edges.useSeal();
   }
 
   dispose(): void {
     for (const shape of this.shapes) shape.dispose();
     this.sheets.dispose();
+    this.edges.dispose();
   }
 
   private acquireFinish<Maps extends object>(
     kind: string,
     maps: Maps,
     { clippingPlanes = null, clipIntersection = false, clipShadows = false, fog = true, toneMapped = true }: Traits,
-    create: (maps: Maps, traits: Traits) => Finish,
+    create: (maps: Maps, traits: Traits, edges: SoftEdges) => Finish,
   ): Finish {
     const flags = { clipIntersection, clipShadows, fog, toneMapped };
     const key = [kind, this.idOf(maps), clippingPlanes && this.idOf(clippingPlanes), ...Object.values(flags)].join();
-    return this.finishes.acquire(key, () => create(maps, { clippingPlanes, ...flags }));
+    return this.finishes.acquire(key, () => create(maps, { clippingPlanes, ...flags }, this.edges));
   }
 
   private idOf(object: object): number {

@@ -1,54 +1,35 @@
-import { CustomBlending, MaxEquation, OneFactor, ZeroFactor, type IUniform, type Material } from 'three';
+import type { IUniform } from 'three';
 import type { ShaderPatch } from './shader-patch';
 
 /**
- * Covers `diffuseColor.a` of each pixel: by multisampling where `smoothEdges` is set, else by a 2 x 2 pattern. Unlike
- * a fixed threshold, either keeps the coverage of leaves and wires that mipmaps have spread thin.
+ * Covers `diffuseColor.a` of each pixel: by multisampling down to `leastShare`, and below it by a 2 x 2 pattern. Unlike
+ * a fixed threshold, this keeps the coverage of leaves and wires that mipmaps have spread thin.
  */
-export function coveragePatch(smoothEdges: IUniform<boolean>): ShaderPatch {
+export function coveragePatch(leastShare: IUniform<number>): ShaderPatch {
   return {
     name: 'coverage',
-    uniforms: { lodSmoothEdges: smoothEdges },
+    uniforms: { lodLeastShare: leastShare },
     fragment: {
       head: /* glsl */ `
-        uniform bool lodSmoothEdges;
+        uniform float lodLeastShare;
+        float lodSteepen(float coverage, float gain) { return saturate((coverage - 0.5) * gain + 0.5); }
         // Edges are crisp where texels can be told apart, and stay shares of a pixel where they cannot.
         float lodSharpen(float coverage, float texelsPerPixel) {
-          return saturate((coverage - 0.5) * max(1.0, 1.25 / max(texelsPerPixel, 0.01)) + 0.5);
+          return lodSteepen(coverage, max(1.0, 1.0 / max(texelsPerPixel, 0.01)));
         }
         float lodTexelsPerPixel(sampler2D map, vec2 uv) {
           return dot(fwidth(uv), vec2(textureSize(map, 0))) / 2.0;
         }`,
       chunks: {
         alphatest_fragment: /* glsl */ `
+          // In whole pixels a plain outline would fray, so there the pattern is left to gentle slopes.
+          float lodSlope = fwidth(diffuseColor.a) * step(1.0, lodLeastShare);
+          diffuseColor.a = lodSteepen(diffuseColor.a, 1.0 + 5.0 * lodSlope * lodSlope);
           ivec2 lodParity = ivec2(gl_FragCoord.xy) & 1;
-          int lodRank = lodSmoothEdges ? 0 : (2 * lodParity.x + 3 * lodParity.y) & 3;
-          if (diffuseColor.a < 0.125 + 0.25 * float(lodRank)) discard;
-          if (!lodSmoothEdges) diffuseColor.a = 1.0;`,
+          float lodThreshold = (float((2 * lodParity.x + 3 * lodParity.y) & 3) + 0.5) / 4.0;
+          if (diffuseColor.a < lodThreshold * lodLeastShare) discard;
+          diffuseColor.a = max(diffuseColor.a, lodLeastShare);`,
       },
     },
   };
-}
-
-/**
- * Sets a material up for `coveragePatch`, and returns its switch. Alpha to coverage writes its alpha to the picture
- * too, which would let the page shine through every edge, so it serves only where the picture is opaque already.
- */
-export function smoothEdgesOf(material: Material): IUniform<boolean> {
-  const smoothEdges = { value: false };
-  material.setValues({
-    alphaToCoverage: true,
-    blending: CustomBlending,
-    blendSrc: OneFactor,
-    blendDst: ZeroFactor,
-    blendEquationAlpha: MaxEquation,
-  });
-  let canvasIsMultisampled: boolean | undefined;
-  material.onBeforeRender = (renderer, scene) => {
-    canvasIsMultisampled ??= renderer.getContextAttributes()?.antialias;
-    const target = renderer.getRenderTarget();
-    const isMultisampled = target ? target.samples > 0 : canvasIsMultisampled === true;
-    smoothEdges.value = isMultisampled && (Boolean(scene.background) || renderer.getClearAlpha() === 1);
-  };
-  return smoothEdges;
 }

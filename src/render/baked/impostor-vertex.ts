@@ -22,7 +22,7 @@ export const IMPOSTOR_VARYINGS = /* glsl */ `
 /** Fits a card round the model as this eye sees it, and picks the views as `viewsAround` does on the CPU. */
 export const IMPOSTOR_VERTEX: StagePatch = {
   head: /* glsl */ `${IMPOSTOR_VARYINGS}
-    attribute vec4 lodEdges, lodExtent, lodGrid, lodSlot, lodConstants;
+    attribute vec4 lodExtent, lodGrid, lodSlot, lodConstants;
     #define lodRadius lodGrid.x
     #define lodTexelSize lodGrid.y
     #define lodViews lodGrid.z
@@ -69,6 +69,10 @@ export const IMPOSTOR_VERTEX: StagePatch = {
       return min(lodRadius, level + abs(way.y) * lodExtent.y) + lodTexelSize;
     }`,
   chunks: {
+    // These are worked out for each pixel.
+    defaultnormal_vertex: '',
+    shadowmap_vertex: '',
+    envmap_vertex: '',
     begin_vertex: /* glsl */ `
       bool lodInPerspective = isPerspectiveMatrix(projectionMatrix);
       vec3 lodToEye = lodFromView * (lodInPerspective ? -(lodToView * vec4(position, 1.0)).xyz : vec3(0.0, 0.0, 1.0));
@@ -76,11 +80,11 @@ export const IMPOSTOR_VERTEX: StagePatch = {
       lodToEye = lodOffPole(normalize(lodToEye));
       lodPickViews(lodToEye);
 
-      // This corner is where two edges meet. The card grows as much as perspective enlarges the model's front.
+      // The card grows as much as perspective enlarges the model's front.
       vec3 lodRight = lodRightOf(lodToEye);
       mat2x3 lodCard = mat2x3(lodRight, cross(lodToEye, lodRight));
-      vec2 lodReaches = vec2(lodReach(lodCard * lodEdges.xy), lodReach(lodCard * lodEdges.zw));
-      vec3 lodOffset = lodCard * (lodReaches * inverse(mat2(lodEdges)));
+      vec2 lodReaches = vec2(lodReach(lodCard[0]), lodReach(lodCard[1]));
+      vec3 lodOffset = lodCard * (lodReaches * (2.0 * uv - 1.0));
       lodOffset /= max(1.0 - lodReach(lodToEye) * lodNearness, 0.25);
       vec3 transformed = position + lodOffset;
 
