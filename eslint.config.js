@@ -9,7 +9,8 @@ const MAY_IMPORT = {
   levels: ['core'],
   stream: ['core', 'levels'],
   render: ['core', 'levels', 'stream'],
-  scene: ['core', 'levels', 'stream', 'render'],
+  worker: ['levels'],
+  scene: ['core', 'levels', 'stream', 'render', 'worker'],
   react: ['core', 'levels', 'stream', 'render', 'scene'],
   debug: ['core', 'levels', 'stream', 'render', 'scene', 'react'],
   tiles: ['core', 'levels', 'stream', 'render', 'scene', 'react'],
@@ -50,6 +51,8 @@ export default defineConfig(
     },
   },
   { files: ['src/**'], rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' } },
+  // meshoptimizer's `useWorkers` is no hook.
+  { files: ['src/stream/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   Object.entries(MAY_IMPORT).map(importRules),
   { files: ['src/core/**'], rules: { 'no-restricted-globals': ['error', ...DOM_GLOBALS] } },

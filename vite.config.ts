@@ -11,6 +11,10 @@ const entry = Object.fromEntries(
     .map((name) => [name, `src/${name}.ts`]),
 );
 
+/** The decoders that src/stream imports from three with `?url` are embedded. */
+const isExternal = (id: string): boolean =>
+  id.startsWith('node:') || (!id.endsWith('?url') && packages.some((name) => id === name || id.startsWith(`${name}/`)));
+
 export default defineConfig({
   build: {
     lib: { entry, formats: ['es'] },
@@ -18,9 +22,15 @@ export default defineConfig({
     minify: false,
     sourcemap: true,
     rolldownOptions: {
-      external: (id) => id.startsWith('node:') || packages.some((name) => id === name || id.startsWith(`${name}/`)),
+      external: isExternal,
       // A file for each module, so that an app's bundler can leave out what the app does not import.
-      output: { preserveModules: true, preserveModulesRoot: 'src' },
+      output: {
+        preserveModules: true,
+        preserveModulesRoot: 'src',
+        // npm packs no folder named node_modules.
+        entryFileNames: ({ name }) =>
+          name.includes('node_modules/') ? `decoders/${name.replace(/^.*\/|\W/g, '')}.js` : '[name].js',
+      },
     },
   },
 });

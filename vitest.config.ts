@@ -25,6 +25,8 @@ const shared = { testTimeout: TIMEOUT_MS, hookTimeout: TIMEOUT_MS, provide: { mo
 
 export default defineConfig({
   test: {
+    // R3F causes this warning with every canvas.
+    onConsoleLog: (text) => !text.startsWith('THREE.Clock: This module has been deprecated'),
     projects: [
       {
         resolve: sourceConfig().resolve,

@@ -23,6 +23,7 @@ export function sourceConfig(): UserConfig {
         '@react-three/fiber',
         'comlink',
         'meshoptimizer',
+        'meshoptimizer/decoder',
         'react',
         'react-dom',
         'react-dom/client',

@@ -1,10 +1,19 @@
+import type { WebGLRenderer } from 'three';
+
+export interface Drawn {
+  /** Outside the shadow pass. */
+  triangles: number;
+  shadowTriangles: number;
+  /** Of both passes. A multi-draw is one, and a call with nothing to draw is none. */
+  draws: number;
+}
+
 /** Counts at the GL calls, since `renderer.info` hides what a multi-draw or a library's own calls cost. */
 export interface DrawCounter {
-  triangles: number;
-  /** A multi-draw is one. */
-  draws: number;
+  readonly drawn: Drawn;
   /** While true, every call is still made and counted but draws nothing, so the GPU has next to no work. */
   isDry: boolean;
+  reset(): void;
 }
 
 type Call = (...args: unknown[]) => void;
@@ -14,11 +23,26 @@ const SINGLE_DRAWS = { drawArrays: [2], drawElements: [1], drawArraysInstanced: 
 /** For each call, which argument holds the list of vertex counts. The last argument is the list's length. */
 const MULTI_DRAWS = { multiDrawArraysWEBGL: 3, multiDrawElementsWEBGL: 1 };
 
-export function countDraws(gl: WebGL2RenderingContext): DrawCounter {
-  const counter: DrawCounter = { triangles: 0, draws: 0, isDry: false };
+export function countDraws(renderer: WebGLRenderer): DrawCounter {
+  const gl = renderer.getContext();
+  const drawn: Drawn = { triangles: 0, shadowTriangles: 0, draws: 0 };
+  const counter: DrawCounter = {
+    drawn,
+    isDry: false,
+    reset: () => (drawn.triangles = drawn.shadowTriangles = drawn.draws = 0),
+  };
+  let isInShadowPass = false;
   const count = (mode: unknown, vertices: number): void => {
-    counter.draws++;
-    if (mode === gl.TRIANGLES) counter.triangles += vertices / 3;
+    if (vertices > 0) drawn.draws++;
+    if (mode === gl.TRIANGLES) drawn[isInShadowPass ? 'shadowTriangles' : 'triangles'] += vertices / 3;
+  };
+
+  const { shadowMap } = renderer;
+  const renderShadows = shadowMap.render;
+  shadowMap.render = (...args) => {
+    isInShadowPass = true;
+    renderShadows.apply(shadowMap, args);
+    isInShadowPass = false;
   };
 
   for (const [name, [verticesAt, instancesAt]] of Object.entries(SINGLE_DRAWS)) {
@@ -32,7 +56,11 @@ export function countDraws(gl: WebGL2RenderingContext): DrawCounter {
   let zeros = new Int32Array();
   for (const [name, countsAt] of multiDraw ? Object.entries(MULTI_DRAWS) : []) {
     intercept(multiDraw!, name, (args) => {
-      const [counts, first, length] = [args[countsAt] as Int32Array, args[countsAt + 1] as number, args.at(-1) as number];
+      const [counts, first, length] = [
+        args[countsAt] as Int32Array,
+        args[countsAt + 1] as number,
+        args.at(-1) as number,
+      ];
       let vertices = 0;
       for (let draw = 0; draw < length; draw++) vertices += counts[first + draw];
       count(args[0], vertices);

@@ -1,4 +1,4 @@
-import { WebGLRenderer } from 'three';
+import { WebGLRenderer, type WebGLRendererParameters } from 'three';
 import type { WebGPURenderer } from 'three/webgpu';
 import { countDraws, type DrawCounter } from './draw-counter';
 
@@ -11,18 +11,22 @@ export interface Graphics {
   finish(): Promise<void>;
 }
 
-export function createWebGL(antialias: boolean): Graphics {
-  const renderer = new WebGLRenderer({ antialias, powerPreference: 'high-performance', preserveDrawingBuffer: true });
+export function createWebGL(parameters: WebGLRendererParameters): Graphics {
+  const renderer = new WebGLRenderer({
+    powerPreference: 'high-performance',
+    preserveDrawingBuffer: true,
+    ...parameters,
+  });
   const gl = renderer.getContext() as WebGL2RenderingContext;
   const pixel = new Uint8Array(4);
   return {
     renderer,
-    counter: countDraws(gl),
+    counter: countDraws(renderer),
     finish: async () => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel),
   };
 }
 
-export async function createWebGPU(antialias: boolean): Promise<Graphics> {
+export async function createWebGPU({ antialias }: { antialias: boolean }): Promise<Graphics> {
   const { WebGPURenderer } = await import('three/webgpu');
   const renderer = await new WebGPURenderer({ antialias, powerPreference: 'high-performance' }).init();
   const { device } = renderer.backend as { device?: { queue: { onSubmittedWorkDone(): Promise<void> } } };

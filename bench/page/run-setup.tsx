@@ -67,7 +67,10 @@ export async function drawReferences(request: SceneRequest, usesWebGPU: boolean)
   return pictures;
 }
 
-async function open(request: SceneRequest, usesWebGPU: boolean): Promise<{ scene: SceneData; views: SceneView[]; rig: Rig }> {
+async function open(
+  request: SceneRequest,
+  usesWebGPU: boolean,
+): Promise<{ scene: SceneData; views: SceneView[]; rig: Rig }> {
   const scene = await CASES[request.scene].createScene(request.small);
   const views = scene.views.filter(({ name }) => request.views.length === 0 || request.views.includes(name));
   const graphics = await (usesWebGPU ? createWebGPU : createWebGL)(request.antialias);

@@ -1,0 +1,100 @@
+import { LoadingManager, type WebGLRenderer } from 'three';
+import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { importBasisFiles, importDracoFiles } from './decoder-files';
+
+interface Decoder {
+  attach(loader: GLTFLoader): void;
+  dispose(): void;
+}
+
+type StartDecoder = (renderer: WebGLRenderer) => Promise<Decoder>;
+
+const WORKERS_PER_DECODER = 2;
+
+const startDraco: StartDecoder = async () => {
+  const [{ DRACOLoader }, files] = await Promise.all([
+    import('three/addons/loaders/DRACOLoader.js'),
+    importDracoFiles(),
+  ]);
+  const draco = new DRACOLoader().setDecoderPath(files).setWorkerLimit(WORKERS_PER_DECODER);
+  return {
+    attach: (loader) => loader.setDRACOLoader(draco),
+    // Without the limit, a job that is still waiting would start a new worker.
+    dispose: () => draco.setWorkerLimit(0).dispose(),
+  };
+};
+
+const startKtx2: StartDecoder = async (renderer) => {
+  const [{ KTX2Loader }, files] = await Promise.all([import('three/addons/loaders/KTX2Loader.js'), importBasisFiles()]);
+  const manager = new LoadingManager().setURLModifier((url) => (url.endsWith('.wasm') ? files.wasm : files.js));
+  const ktx2 = new KTX2Loader(manager)
+    .setTranscoderPath('/')
+    .setWorkerLimit(WORKERS_PER_DECODER)
+    .detectSupport(renderer);
+  return { attach: (loader) => loader.setKTX2Loader(ktx2), dispose: () => ktx2.setWorkerLimit(0).dispose() };
+};
+
+/** meshoptimizer has one decoder for the whole page. */
+let meshoptUsers = 0;
+
+const startMeshopt: StartDecoder = async () => {
+  const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+  await MeshoptDecoder.ready;
+  if (meshoptUsers++ === 0) MeshoptDecoder.useWorkers(1);
+  return {
+    attach: (loader) => loader.setMeshoptDecoder(MeshoptDecoder),
+    dispose: () => --meshoptUsers === 0 && MeshoptDecoder.useWorkers(0),
+  };
+};
+
+const STARTS_BY_EXTENSION = new Map([
+  ['KHR_draco_mesh_compression', startDraco],
+  ['KHR_texture_basisu', startKtx2],
+  ['EXT_meshopt_compression', startMeshopt],
+  ['KHR_meshopt_compression', startMeshopt],
+]);
+
+/** The decoders of compressed glTF. Each is imported and started when a file first needs it. */
+export class Decoders {
+  private readonly started = new Map<StartDecoder, Promise<Decoder>>();
+
+  constructor(private readonly renderer: WebGLRenderer) {}
+
+  async attach(loader: GLTFLoader, extensions: string[]): Promise<void> {
+    const starts = extensions.flatMap((extension) => STARTS_BY_EXTENSION.get(extension) ?? []);
+    for (const decoder of await Promise.all(starts.map((start) => this.get(start)))) decoder.attach(loader);
+  }
+
+  dispose(): void {
+    for (const pending of this.started.values()) pending.then((decoder) => decoder.dispose()).catch(() => {});
+    this.started.clear();
+  }
+
+  private get(start: StartDecoder): Promise<Decoder> {
+    let pending = this.started.get(start);
+    if (!pending) {
+      pending = checkWorkersRun().then(() => start(this.renderer));
+      this.started.set(start, pending);
+      pending.catch(() => this.started.delete(start));
+    }
+    return pending;
+  }
+}
+
+/** The decoders wait for ever for a worker that the page's policy has refused. */
+function checkWorkersRun(): Promise<void> {
+  const script = 'new WebAssembly.Module(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])); postMessage(0);';
+  const url = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
+  let worker: Worker | undefined;
+  return new Promise<void>((resolve, reject) => {
+    worker = new Worker(url);
+    worker.onmessage = () => resolve();
+    worker.onerror = (event) => {
+      event.preventDefault();
+      reject(new Error("no worker may run WebAssembly; allow worker-src blob: and script-src 'wasm-unsafe-eval'"));
+    };
+  }).finally(() => {
+    worker?.terminate();
+    URL.revokeObjectURL(url);
+  });
+}

@@ -1,0 +1,73 @@
+/** The fields of a glTF document that the kit reads itself. */
+export interface GltfJson {
+  asset: { version: string };
+  extensionsUsed?: string[];
+  buffers: { uri?: string; byteLength: number }[];
+  images: { uri?: string; bufferView?: number; mimeType?: string; name?: string; extras?: object }[];
+  nodes: {
+    extensions?: { MSFT_lod?: { ids?: number[] } };
+    extras?: { MSFT_screencoverage?: unknown };
+  }[];
+}
+
+export interface GltfFile {
+  json: GltfJson;
+  /** A GLB's own buffer. */
+  binary?: ArrayBuffer;
+}
+
+const GLB_MAGIC = 0x46546c67;
+const JSON_CHUNK = 0x4e4f534a;
+const BINARY_CHUNK = 0x004e4942;
+const HEADER_BYTES = 12;
+const CHUNK_HEADER_BYTES = 8;
+const OLD_VERSION = 'is not glTF 2. Export it again as glTF 2.0.';
+
+/** Tells GLB from glTF by content. Throws errors that read on from the file's name. */
+export function readGltfFile(bytes: ArrayBuffer): GltfFile {
+  if (bytes.byteLength === 0) throw new Error('is empty. Upload the file again.');
+  const isGlb = bytes.byteLength >= 4 && new DataView(bytes).getUint32(0, true) === GLB_MAGIC;
+  if (!isGlb) return { json: readJson(bytes) };
+  const chunks = readChunks(bytes);
+  return { json: readJson(chunks.get(JSON_CHUNK)), binary: chunks.get(BINARY_CHUNK) };
+}
+
+export function checkLength(bytes: ArrayBuffer, expectedBytes: number): void {
+  if (bytes.byteLength < expectedBytes) {
+    throw new Error(`is cut off: it has ${bytes.byteLength} of ${expectedBytes} bytes. Upload the file again.`);
+  }
+}
+
+function readChunks(bytes: ArrayBuffer): Map<number, ArrayBuffer> {
+  checkLength(bytes, HEADER_BYTES);
+  const view = new DataView(bytes);
+  if (view.getUint32(4, true) !== 2) throw new Error(OLD_VERSION);
+  const totalBytes = view.getUint32(8, true);
+  checkLength(bytes, totalBytes);
+  const chunks = new Map<number, ArrayBuffer>();
+  for (let at = HEADER_BYTES; at + CHUNK_HEADER_BYTES <= totalBytes;) {
+    const start = at + CHUNK_HEADER_BYTES;
+    const end = start + view.getUint32(at, true);
+    checkLength(bytes, end);
+    chunks.set(view.getUint32(at + 4, true), bytes.slice(start, end));
+    at = end;
+  }
+  return chunks;
+}
+
+function readJson(bytes: ArrayBuffer | undefined): GltfJson {
+  const text = new TextDecoder().decode(bytes);
+  if (text.startsWith('version https://git-lfs'))
+    throw new Error('is a Git LFS pointer. Run git lfs pull, and deploy again.');
+  if (!/^\s*\{/.test(text))
+    throw new Error('is neither glTF nor GLB. Convert it, or load it yourself and pass it as object.');
+  let json: Partial<GltfJson>;
+  try {
+    json = JSON.parse(text) as Partial<GltfJson>;
+  } catch (cause) {
+    throw new Error(`is cut off or damaged (${String(cause)}). Upload the file again.`, { cause });
+  }
+  if (!json.asset) throw new Error('is JSON, but not glTF. Check that the URL is that of the model.');
+  if (!String(json.asset.version).startsWith('2.')) throw new Error(OLD_VERSION);
+  return json as GltfJson;
+}

@@ -1,0 +1,84 @@
+import { Texture, type Loader } from 'three';
+import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
+import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
+import { download, nameOfUrl, type FetchFunction } from './download';
+import { checkLength, type GltfFile } from './gltf-file';
+
+export interface ResourceRequest {
+  file: GltfFile;
+  baseUrl: string;
+  fetch?: FetchFunction;
+  /** Aborted when the model is no longer wanted, which also closes its bitmaps. */
+  signal: AbortSignal;
+  /** three drops a texture that fails and carries on, so failures are told here. */
+  onFailure(error: Error): void;
+}
+
+/** Takes over the loading of a file's buffers and images, which three would fetch by itself. */
+export function resourcesPlugin(parser: GLTFParser, request: ResourceRequest): GLTFLoaderPlugin {
+  const { file, baseUrl, signal } = request;
+
+  const resolve = (uri: string): string =>
+    uri.startsWith('data:') || !URL.canParse(uri, baseUrl) ? uri : new URL(uri, baseUrl).href;
+  const fetchBytes = async (uri: string): Promise<ArrayBuffer> =>
+    (await download(resolve(uri), signal, request.fetch)).bytes;
+  const fail = (subject: string, uri: string | undefined, index: number) => (cause: Error) => {
+    const name = uri ? nameOfUrl(resolve(uri)) : `number ${index}`;
+    request.onFailure(new Error(`needs the ${subject} ${name}, which ${cause.message}`, { cause }));
+    throw cause;
+  };
+
+  const loadBuffer = async (index: number): Promise<ArrayBuffer> => {
+    const { uri, byteLength } = file.json.buffers[index];
+    const bytes = uri ? await fetchBytes(uri) : file.binary;
+    if (!bytes) throw new Error('is not in the file. Export the model again.');
+    checkLength(bytes, byteLength);
+    return bytes;
+  };
+
+  const loadImage = async (index: number, loader: Loader): Promise<Texture> => {
+    const { uri, bufferView, mimeType, extras } = file.json.images[index];
+    const bytes: ArrayBuffer = await (uri ? fetchBytes(uri) : parser.getDependency('bufferView', bufferView!));
+    // Some files name a KTX2 image where the format asks for a PNG or a JPEG.
+    const isKtx2 = new TextDecoder().decode(bytes.slice(1, 7)) === 'KTX 20';
+    const texture = await decodeImage(bytes, mimeType, (isKtx2 && parser.options.ktx2Loader) || loader).catch(
+      (cause: unknown) => {
+        throw new Error('is damaged, or in a format that this browser cannot decode. Export it again.', { cause });
+      },
+    );
+    if (texture.image instanceof ImageBitmap) closeOnAbort(texture.image, signal);
+    Object.assign(texture.userData, extras, { mimeType });
+    return texture;
+  };
+
+  const images = new Map<number, Promise<Texture>>();
+  parser.loadBuffer = (index) => loadBuffer(index).catch(fail('buffer', file.json.buffers[index].uri, index));
+  parser.loadImageSource = (index, loader) => {
+    const loaded = images.get(index);
+    if (loaded) return loaded.then((texture) => texture.clone());
+    images.set(index, loadImage(index, loader).catch(fail('texture', file.json.images[index].uri, index)));
+    return images.get(index)!;
+  };
+  return { name: 'r3f-lod:resources' };
+}
+
+async function decodeImage(bytes: ArrayBuffer, type: string | undefined, loader: Loader): Promise<Texture> {
+  if ('isKTX2Loader' in loader)
+    return new Promise((resolve, reject) => (loader as unknown as KTX2Loader).parse(bytes, resolve, reject));
+  const blob = new Blob([bytes], { type });
+  if ('isImageBitmapLoader' in loader) {
+    const texture = new Texture(
+      await createImageBitmap(blob, { premultiplyAlpha: 'none', colorSpaceConversion: 'none' }),
+    );
+    texture.needsUpdate = true;
+    return texture;
+  }
+  // A plugin's own loader, or three's for browsers without sound image bitmaps.
+  const url = URL.createObjectURL(blob);
+  return (loader as Loader<Texture>).loadAsync(url).finally(() => URL.revokeObjectURL(url));
+}
+
+function closeOnAbort(bitmap: ImageBitmap, signal: AbortSignal): void {
+  if (signal.aborted) bitmap.close();
+  else signal.addEventListener('abort', () => bitmap.close());
+}
