@@ -12,6 +12,9 @@ export interface Case {
   /** `plain` comes first, since its picture is the reference. */
   setups: SetupName[];
   needsModels?: boolean;
+  hasShadows?: boolean;
+  /** At full detail a frame would take minutes, so there is no reference picture. */
+  isTooLargeForReference?: boolean;
 }
 
 const WEBGL_SETUPS: SetupName[] = ['plain', 'detailed', 'instanced-mesh', 'batched-mesh', 'kit'];
@@ -19,7 +22,12 @@ const WEBGL_SETUPS: SetupName[] = ['plain', 'detailed', 'instanced-mesh', 'batch
 export const CASES: Record<string, Case> = {
   park: {
     createScene: (small) => createPark(small ? { blocksAcross: 3 } : {}),
-    setups: [...WEBGL_SETUPS, 'instanced-by-shape', 'meshlets'],
+    setups: [...WEBGL_SETUPS, 'kit-no-occlusion', 'instanced-by-shape', 'meshlets'],
+  },
+  shadows: {
+    createScene: (small) => createPark(small ? { blocksAcross: 3 } : {}),
+    setups: ['plain', 'instanced-mesh', 'kit'],
+    hasShadows: true,
   },
   town: {
     createScene: (small) => loadTown(small ? { copies: 20 } : {}),
@@ -28,7 +36,17 @@ export const CASES: Record<string, Case> = {
   },
   forest: {
     createScene: (small) => createForest(small ? { trees: 300 } : {}),
-    setups: WEBGL_SETUPS,
+    setups: [...WEBGL_SETUPS, 'kit-no-occlusion'],
+  },
+  million: {
+    createScene: (small) => createForest({ trees: small ? 20_000 : 1_000_000 }),
+    setups: ['instanced-mesh', 'kit'],
+    isTooLargeForReference: true,
+  },
+  moving: {
+    createScene: (small) => createForest(small ? { trees: 2000, moving: 200 } : { trees: 100_000, moving: 10_000 }),
+    setups: ['instanced-mesh', 'instanced-no-bvh', 'kit'],
+    isTooLargeForReference: true,
   },
   plant: {
     createScene: (small) => createPlant(small ? { parts: 500 } : {}),

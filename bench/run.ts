@@ -7,7 +7,7 @@ import { benchScene } from './node/bench-scene';
 import { openSession, RESULTS_FOLDER } from './node/session';
 import { SETUPS } from './setups';
 
-const USAGE = `npm run bench -- [scene...] [--view a,b] [--setup a,b] [--small] [--no-antialias] [--gpu]
+const USAGE = `npm run bench -- [scene...] [--view a,b] [--setup a,b] [--small] [--main-only] [--no-antialias] [--gpu]
 npm run bench -- models [--model text,text] [--gpu]
 
   scene           ${Object.keys(CASES).join(', ')}; all by default
@@ -15,6 +15,7 @@ npm run bench -- models [--model text,text] [--gpu]
   --setup         ${Object.keys(SETUPS).join(', ')}
   --model         only the files of R3F_LOD_MODELS whose paths contain one of these
   --small         tiny scenes, for trying things out
+  --main-only     no whole frames and no pictures: quick, for the main thread and the counts
   --no-antialias  without the multisampling that R3F has by default
   --gpu           the machine's GPU in place of the software renderer`;
 
@@ -25,6 +26,7 @@ const { values, positionals } = parseArgs({
     setup: { type: 'string' },
     model: { type: 'string' },
     small: { type: 'boolean', default: false },
+    'main-only': { type: 'boolean', default: false },
     'no-antialias': { type: 'boolean', default: false },
     gpu: { type: 'boolean', default: false },
     help: { type: 'boolean' },
@@ -32,7 +34,10 @@ const { values, positionals } = parseArgs({
 });
 const [views, setups, models] = [values.view, values.setup, values.model].map((list) => list?.split(',') ?? []);
 const names = positionals.length > 0 ? positionals : Object.keys(CASES);
-const unknown = [...names.filter((name) => name !== 'models' && !CASES[name]), ...setups.filter((name) => !(name in SETUPS))];
+const unknown = [
+  ...names.filter((name) => name !== 'models' && !CASES[name]),
+  ...setups.filter((name) => !(name in SETUPS)),
+];
 if (values.help || unknown.length > 0) {
   console.log(values.help ? USAGE : `Unknown: ${unknown.join(', ')}\n\n${USAGE}`);
   process.exit(values.help ? 0 : 1);
@@ -47,7 +52,13 @@ for (const name of names) {
     const isWanted = (file: string): boolean => models.length === 0 || models.some((text) => file.includes(text));
     await benchModels(session, selectModels(listModelFiles()).filter(isWanted));
   } else {
-    const request = { scene: name, views, small: values.small, antialias: !values['no-antialias'] };
+    const request = {
+      scene: name,
+      views,
+      small: values.small,
+      isMainOnly: values['main-only'],
+      antialias: !values['no-antialias'],
+    };
     const wanted = CASES[name].setups.filter((setup) => setups.length === 0 || setups.includes(setup));
     if (wanted.length > 0) await benchScene(session, request, wanted);
   }

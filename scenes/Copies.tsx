@@ -1,7 +1,7 @@
 import { useFrame } from '@react-three/fiber';
 import { createContext, use, useMemo, useRef, type ReactNode } from 'react';
 import { Quaternion, Vector3, type Group, type Object3D } from 'three';
-import { listMatrices, type SceneModel } from './scene-data';
+import { countCopies, listMatrices, type SceneModel } from './scene-data';
 
 /** Replaces the canvas's clock for moving things, so that a picture can be taken at a set time. */
 export const SceneClock = createContext<{ elapsedTime: number } | null>(null);
@@ -18,10 +18,25 @@ interface CopiesProps {
   children(pose: Pose, index: number): ReactNode;
 }
 
+const drifted = new Vector3();
+
 /** Runs before the frame callbacks that choose levels. */
 export function useSceneTime(callback: (seconds: number) => void): void {
   const clock = use(SceneClock);
   useFrame((state) => callback((clock ?? state.clock).elapsedTime), -1);
+}
+
+/** Each frame, tells where each drifting copy of the model is. The vector is reused. */
+export function useDrift(
+  model: Pick<SceneModel, 'placements' | 'drift'>,
+  onMove: (index: number, position: Vector3) => void,
+): void {
+  useSceneTime((seconds) => {
+    const { drift } = model;
+    if (!drift) return;
+    for (let index = 0; index < countCopies(model); index += drift.everyNth)
+      onMove(index, drift.positionAt(index, seconds, drifted));
+  });
 }
 
 /** An element for each copy of a model, moved by ref if the model moves. */

@@ -5,4 +5,3 @@ export const modelUrl = (file: string): string => `/models/${file}`;
 export function selectModels(files: string[]): string[] {
   return files.filter((file) => (isGltf(file) && !file.startsWith('tilesets/')) || /^twin\/.*\.obj$/i.test(file));
 }
-

@@ -32,7 +32,10 @@ const PART_KINDS: Record<string, (random: Random) => BufferGeometry> = {
       [radius + flange, half - 0.1],
       [radius, half - 0.1],
     ];
-    const profile = [...end.map(([r, y]) => new Vector2(r, -y)), ...end.toReversed().map(([r, y]) => new Vector2(r, y))];
+    const profile = [
+      ...end.map(([r, y]) => new Vector2(r, -y)),
+      ...end.toReversed().map(([r, y]) => new Vector2(r, y)),
+    ];
     return new LatheGeometry(profile, 20).rotateZ(Math.PI / 2);
   },
   vessel: (random) => new CapsuleGeometry(random.between(0.5, 0.9), random.between(1, 2), 6, 24).rotateZ(Math.PI / 2),
@@ -66,7 +69,13 @@ export function createPlant({ parts = 10_000, seed = 1 } = {}): SceneData {
   return {
     models: [place(createLand(0xa9a79f)), { ...place(plant), isAssembly: true }],
     views: [
-      { name: 'overview', position: [0.9 * halfM, 0.8 * halfM + 10, 1.6 * halfM], target: [0, 0, 0.2 * halfM], velocity: [-10, 0, 0], nearM: 1 },
+      {
+        name: 'overview',
+        position: [0.9 * halfM, 0.8 * halfM + 10, 1.6 * halfM],
+        target: [0, 0, 0.2 * halfM],
+        velocity: [-10, 0, 0],
+        nearM: 1,
+      },
     ],
     ...createDaylight(1.5 * halfM),
   };

@@ -11,7 +11,10 @@ export function createProps({ copies = 10_000, seed = 1 } = {}): SceneData {
   const random = createRandom(seed);
   const across = Math.ceil(Math.sqrt(copies));
   const halfM = (across * SPACING_M) / 2;
-  const object = new Mesh(mergeVertices(new IcosahedronGeometry(1, 3).deleteAttribute('uv')), new MeshStandardMaterial({ color: 0xd9823b }));
+  const object = new Mesh(
+    mergeVertices(new IcosahedronGeometry(1, 3).deleteAttribute('uv')),
+    new MeshStandardMaterial({ color: 0xd9823b }),
+  );
   const placements = packPlacements(copies, (index) => ({
     x: (index % across) * SPACING_M - halfM,
     y: random.between(0, 3),
@@ -19,7 +22,9 @@ export function createProps({ copies = 10_000, seed = 1 } = {}): SceneData {
   }));
   return {
     models: [{ object, placements }],
-    views: [{ name: 'field', position: [0, 25, 1.15 * halfM], target: [0, 0, 0.55 * halfM], velocity: [0, 0, -10], nearM: 1 }],
+    views: [
+      { name: 'field', position: [0, 25, 1.15 * halfM], target: [0, 0, 0.55 * halfM], velocity: [0, 0, -10], nearM: 1 },
+    ],
     ...createDaylight(1.5 * halfM),
   };
 }

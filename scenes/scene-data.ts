@@ -1,4 +1,4 @@
-import { Matrix4, Vector3, type BufferGeometry, type Fog, type Mesh, type Object3D } from 'three';
+import { Matrix4, NeutralToneMapping, Vector3, type BufferGeometry, type Fog, type Mesh, type Object3D } from 'three';
 
 export type Point = [x: number, y: number, z: number];
 
@@ -17,6 +17,8 @@ export interface SceneModel {
   placements: Float32Array;
   /** For copies that move: sets the position and rotation that copy `index` has at a time. */
   move?(index: number, seconds: number, target: Object3D): void;
+  /** For large sets of which a share moves: every nth copy is somewhere else at each time, and keeps its turn and size. */
+  drift?: { everyNth: number; positionAt(index: number, seconds: number, target: Vector3): Vector3 };
   /** Its meshes are things in their own right, which no set-up may merge for good. */
   isAssembly?: boolean;
 }
@@ -40,6 +42,7 @@ export interface Placement {
 
 export const FOV_DEGREES = 50;
 export const FAR_M = 20_000;
+export const TONE_MAPPING = NeutralToneMapping;
 
 export function packPlacements(count: number, placementAt: (index: number) => Placement): Float32Array {
   const packed = new Float32Array(count * 16);
@@ -63,11 +66,21 @@ export function countCopies({ placements }: Pick<SceneModel, 'placements'>): num
 }
 
 export function listMatrices(model: Pick<SceneModel, 'placements'>): Matrix4[] {
-  return Array.from({ length: countCopies(model) }, (_, index) => new Matrix4().fromArray(model.placements, index * 16));
+  return Array.from({ length: countCopies(model) }, (_, index) =>
+    new Matrix4().fromArray(model.placements, index * 16),
+  );
 }
 
 export function listMeshes(object: Object3D): Mesh[] {
   return object.getObjectsByProperty('isMesh', true) as Mesh[];
+}
+
+export function castsShadow(object: Object3D): boolean {
+  return listMeshes(object).some((mesh) => mesh.castShadow);
+}
+
+export function countSceneCopies({ models }: SceneData): number {
+  return models.reduce((sum, model) => sum + countCopies(model), 0);
 }
 
 export function countGeometryTriangles({ index, attributes }: BufferGeometry): number {

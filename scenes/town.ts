@@ -4,11 +4,19 @@ import { createLand } from './land';
 import { loadModel } from './load-model';
 import { selectModels } from './model-files';
 import { createRandom } from './random';
-import { countTriangles, place, type SceneData } from './scene-data';
+import { countTriangles, listMeshes, place, type SceneData } from './scene-data';
 
 const LOT_M = 20;
 /** Files come in any unit, so each model is scaled to a likely length for the first word of its name. */
-const LENGTHS_M: Record<string, number | undefined> = { tree: 14, vehicle: 9, street: 6, cad: 6, machine: 6, scan: 8, statue: 8 };
+const LENGTHS_M: Record<string, number | undefined> = {
+  tree: 14,
+  vehicle: 9,
+  street: 6,
+  cad: 6,
+  machine: 6,
+  scan: 8,
+  statue: 8,
+};
 
 /**
  * A town of the models in the `twin` folder of `R3F_LOD_MODELS`. Each model has an equal share of the triangles,
@@ -41,9 +49,27 @@ export async function loadTown({ copies = 2000, seed = 1 } = {}): Promise<SceneD
   return {
     models: [place(createLand(0x8f9e6c)), ...objects.map((object, at) => place(object, lots.splice(0, counts[at])))],
     views: [
-      { name: 'street', position: [0, 2, 0.5 * halfM], target: [-20, 6, 0.5 * halfM - 100], velocity: [0, 0, -10], nearM: 0.5 },
-      { name: 'roof', position: [0, 40, 0.6 * halfM], target: [-30, 0, 0.6 * halfM - 130], velocity: [-12, 0, -8], nearM: 2 },
-      { name: 'aerial', position: [0.5 * halfM, 0.8 * halfM, 1.3 * halfM], target: [0.1 * halfM, 0, 0.25 * halfM], velocity: [-30, 0, 0], nearM: 10 },
+      {
+        name: 'street',
+        position: [0, 2, 0.5 * halfM],
+        target: [-20, 6, 0.5 * halfM - 100],
+        velocity: [0, 0, -10],
+        nearM: 0.5,
+      },
+      {
+        name: 'roof',
+        position: [0, 40, 0.6 * halfM],
+        target: [-30, 0, 0.6 * halfM - 130],
+        velocity: [-12, 0, -8],
+        nearM: 2,
+      },
+      {
+        name: 'aerial',
+        position: [0.5 * halfM, 0.8 * halfM, 1.3 * halfM],
+        target: [0.1 * halfM, 0, 0.25 * halfM],
+        velocity: [-30, 0, 0],
+        nearM: 10,
+      },
     ],
     ...createDaylight(1.5 * halfM),
   };
@@ -52,6 +78,7 @@ export async function loadTown({ copies = 2000, seed = 1 } = {}): Promise<SceneD
 function standOnOrigin(object: Object3D, lengthM: number): Object3D {
   const bounds = new Box3().setFromObject(object, true);
   const scale = lengthM / Math.max(...bounds.getSize(new Vector3()));
+  for (const mesh of listMeshes(object)) mesh.castShadow = mesh.receiveShadow = true;
   const fitted = new Group().add(object);
   fitted.scale.setScalar(scale);
   bounds.getCenter(fitted.position).setY(bounds.min.y).multiplyScalar(-scale);

@@ -34,7 +34,11 @@ export function createTree(species: Species, random: Random): Mesh {
   for (let bough = 0; bough < BOUGHS; bough++) {
     const rise = (bough + 0.5) / BOUGHS;
     const reachM = 0.65 * crownRadiusM * Math.sqrt(1 - (1.7 * rise - 0.7) ** 2);
-    const tip = new Vector3().setFromCylindricalCoords(reachM, 2.4 * bough, trunkM + (0.15 + 0.7 * rise) * crownHeightM);
+    const tip = new Vector3().setFromCylindricalCoords(
+      reachM,
+      2.4 * bough,
+      trunkM + (0.15 + 0.7 * rise) * crownHeightM,
+    );
     addLimb(builder, new Vector3(0, tip.y - 0.6 * reachM - 0.5, 0), tip, 0.1, 4);
 
     for (let leaf = 0; leaf < LEAVES_PER_BOUGH; leaf++) {
@@ -58,7 +62,9 @@ function addLimb(builder: MeshBuilder, from: Vector3, to: Vector3, radiusM: numb
 }
 
 function addLeaf(builder: MeshBuilder, center: Vector3, facing: Vector3, color: number, random: Random): void {
-  const along = randomDirection(random).cross(facing).setLength(LEAF_LENGTH_M / 2);
+  const along = randomDirection(random)
+    .cross(facing)
+    .setLength(LEAF_LENGTH_M / 2);
   const across = facing.clone().cross(along).multiplyScalar(0.6);
   const corner = (axis: Vector3, sign: number) => center.clone().addScaledVector(axis, sign).toArray();
   builder.quad(corner(along, 1), corner(across, 1), corner(along, -1), corner(across, -1), color);

@@ -18,7 +18,9 @@ export async function findCheapestPlainLevel(check: ModelCheck, sizePx: SizePx):
   while (failing - passing > 1) {
     const step = Math.floor((passing + failing) / 2);
     const share = 0.5 ** (step / STEPS_PER_HALVING);
-    const level = new Group().add(...pieces.map(({ geometry, material }) => new Mesh(simplifyToShare(geometry, share), material)));
+    const level = new Group().add(
+      ...pieces.map(({ geometry, material }) => new Mesh(simplifyToShare(geometry, share), material)),
+    );
     const comparisons = await check.checkObject(level, sizePx);
     if (comparisons.every(({ passes }) => passes)) [passing, triangles] = [step, countTriangles(level)];
     else failing = step;

@@ -1,4 +1,5 @@
 import type { Picture } from '../../src/levels/off-pixels';
+import { toCanvas } from '../page/pictures';
 import { paintMask } from '../paint-mask';
 import { SIZES_PX, type Comparison } from './picture-check';
 
@@ -27,18 +28,8 @@ export function drawContactSheet(comparisons: Comparison[]): string {
       context.fillStyle = passes ? 'white' : 'tomato';
       context.fillText(caption, left + 4, top + 15);
       context.imageSmoothingEnabled = cell.width > CELL_PX;
-      // Flipped, because GL gives the bottom row first.
-      context.setTransform(1, 0, 0, -1, left, top + CAPTION_PX + CELL_PX);
-      context.drawImage(toCanvas(cell), 0, 0, CELL_PX, CELL_PX);
-      context.resetTransform();
+      context.drawImage(toCanvas(cell), left, top + CAPTION_PX, CELL_PX, CELL_PX);
     });
   }
   return canvas.toDataURL();
-}
-
-function toCanvas({ width, height, data }: Picture): OffscreenCanvas {
-  const canvas = new OffscreenCanvas(width, height);
-  const image = new ImageData(new Uint8ClampedArray(data), width, height);
-  canvas.getContext('2d', { willReadFrequently: true })!.putImageData(image, 0, 0);
-  return canvas;
 }

@@ -1,12 +1,24 @@
 import { ScreenLOD } from 'r3f-lod';
 import type { ReactNode } from 'react';
-import { Box3, Color, DirectionalLight, MathUtils, PMREMGenerator, Sphere, Vector3, type Object3D, type WebGLRenderer } from 'three';
+import {
+  Box3,
+  Color,
+  DirectionalLight,
+  MathUtils,
+  PMREMGenerator,
+  Sphere,
+  Vector3,
+  type Object3D,
+  type WebGLRenderer,
+} from 'three';
 import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
 import { loadModel } from '../../scenes/load-model';
 import { isGltf, modelUrl } from '../../scenes/model-files';
+import { FOV_DEGREES, TONE_MAPPING } from '../../scenes/scene-data';
 import { measureOffPixels, type Picture } from '../../src/levels/off-pixels';
 import { createWebGL } from '../page/graphics';
-import { createStage } from '../page/stage';
+import { cropPicture, readCanvas } from '../page/pictures';
+import { Stage } from '../page/stage';
 import { mountWorld } from '../setups/kit';
 import type { Mounted } from '../setups/setup';
 
@@ -49,9 +61,10 @@ const TOWARDS_LIGHTS = [new Vector3(0.3, 0.9, 0.6), new Vector3(-0.9, 0.35, 0.25
 
 /** `file` is a path under `R3F_LOD_MODELS`. */
 export async function openModelCheck(file: string): Promise<ModelCheck> {
-  const graphics = createWebGL(true);
+  const graphics = createWebGL({ antialias: true });
   const renderer = graphics.renderer as WebGLRenderer;
-  const stage = await createStage(graphics, CANVAS_PX, CANVAS_PX);
+  const stage = await new Stage(graphics).open({ width: CANVAS_PX, height: CANVAS_PX, camera: { fov: FOV_DEGREES } });
+  renderer.toneMapping = TONE_MAPPING;
   const source = await loadModel(file, renderer);
   const { center, radius } = new Box3().setFromObject(source, true).getBoundingSphere(new Sphere());
   const sun = new DirectionalLight(0xffffff, 2.2);
@@ -79,27 +92,39 @@ export async function openModelCheck(file: string): Promise<ModelCheck> {
     const shots: Shot[] = [];
     for (const sizePx of sizes) {
       aim(sizePx);
-      if (isSettled) await stage.settle(isSettled);
+      if (isSettled) await stage.stepUntil(isSettled);
       TOWARDS_LIGHTS.forEach((direction, light) => {
         sun.position.copy(direction);
-        graphics.counter!.triangles = 0;
-        stage.step();
-        shots.push({ sizePx, light, picture: readMiddle(renderer, sizePx), triangles: graphics.counter!.triangles });
+        const { triangles } = stage.step();
+        const [width, corner] = [sizePx + 2 * MARGIN_PX, (CANVAS_PX - sizePx) / 2 - MARGIN_PX];
+        shots.push({
+          sizePx,
+          light,
+          triangles,
+          picture: cropPicture(readCanvas(renderer), corner, corner, width, width),
+        });
       });
     }
     return shots;
   };
-  const plainly = (object: Object3D): { element: ReactNode } => ({ element: <primitive key={object.uuid} object={object} /> });
+  const plainly = (object: Object3D): { element: ReactNode } => ({
+    element: <primitive key={object.uuid} object={object} />,
+  });
 
   const references = await shoot(plainly(source), SIZES_PX);
   const compareAll = (shots: Shot[]): Comparison[] =>
-    shots.map((shot) => compare(shot, references.find(({ sizePx, light }) => sizePx === shot.sizePx && light === shot.light)!));
+    shots.map((shot) =>
+      compare(
+        shot,
+        references.find(({ sizePx, light }) => sizePx === shot.sizePx && light === shot.light)!,
+      ),
+    );
   const kitModel = isGltf(file) ? <ScreenLOD src={modelUrl(file)} /> : <ScreenLOD object={source.clone()} />;
   return {
     source,
     checkKit: async () => compareAll(await shoot(mountWorld(kitModel), SIZES_PX)),
     checkObject: async (object, sizePx) => compareAll(await shoot(plainly(object), [sizePx])),
-    dispose: stage.dispose,
+    dispose: () => stage.dispose(),
   };
 }
 
@@ -116,13 +141,4 @@ function compare(shot: Shot, reference: Shot): Comparison {
   const covered = pixels.reduce((sum, pixel) => sum + Number(pixel !== pixels[0]), 0);
   const offPercent = (100 * count) / covered;
   return { ...shot, reference, mask, offPercent, passes: offPercent <= LIMITS_PERCENT[shot.sizePx] };
-}
-
-/** The square round the bounding sphere, bottom row first. */
-function readMiddle(renderer: WebGLRenderer, sizePx: number): Picture {
-  const gl = renderer.getContext();
-  const width = sizePx + 2 * MARGIN_PX;
-  const data = new Uint8Array(4 * width * width);
-  gl.readPixels((CANVAS_PX - width) / 2, (CANVAS_PX - width) / 2, width, width, gl.RGBA, gl.UNSIGNED_BYTE, data);
-  return { width, height: width, data };
 }

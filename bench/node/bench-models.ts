@@ -19,7 +19,9 @@ export async function benchModels(session: Session, files: string[]): Promise<vo
   const printRow = startTable(columns);
 
   const benchModel = async (file: string): Promise<void> => {
-    const { sizes, contactSheet } = await session.inPage((page) => page.evaluate((file) => window.bench.reportModel(file), file));
+    const { sizes, contactSheet } = await session.inPage((page) =>
+      page.evaluate((file) => window.bench.reportModel(file), file),
+    );
     for (const size of sizes) printRow({ file, ...size });
     const name = `models/${file.replace(/\.\w+$/, '').replace(/[/ ]/g, '-')}`;
     savePicture(`bench/${name}`, contactSheet);

@@ -1,6 +1,7 @@
 import { savePicture } from '../../scripts/save-picture';
+import { CASES } from '../cases';
 import type { SceneRequest, SetupResult } from '../page/run-setup';
-import type { ViewResult } from '../page/time-view';
+import type { Timing, ViewResult } from '../page/time-view';
 import { SETUPS_ON_WEBGPU, type SetupName } from '../setups';
 import { compareWithReference, findReferences } from './references';
 import { reportFailure, saveResults } from './results';
@@ -8,42 +9,64 @@ import type { Session } from './session';
 import { formatNumber, startTable, type Column } from './table';
 
 type Row = Omit<SetupResult, 'views'> &
-  Omit<ViewResult, 'picture'> & { setup: SetupName; offPercent: number; worstBlockPercent: number };
+  Omit<ViewResult, 'picture'> & { setup: SetupName; offPercent?: number; worstBlockPercent?: number };
 
-const COLUMNS: Column<Row>[] = [
-  ['Set-up', 19, (row) => row.setup],
-  ['View', 8, (row) => row.view],
-  ['Frame, ms (n)', 0, (row) => `${formatNumber(row.frameMs)} (${row.frames})`],
-  ['Main, ms (n)', 0, (row) => `${formatNumber(row.mainThreadMs, 1)} (${row.mainThreadFrames})`],
-  ['Triangles', 10, (row) => formatNumber(row.triangles)],
-  ['Draws', 7, (row) => formatNumber(row.draws)],
-  ['Off, %', 0, (row) => formatNumber(row.offPercent, 2)],
-  ['Worst block, %', 0, (row) => formatNumber(row.worstBlockPercent)],
-  ['Heap, MB', 0, (row) => formatNumber(row.heapBytes / 2 ** 20)],
-  ['Settle, s', 0, (row) => formatNumber(row.settleMs / 1000, 1)],
-  ['Longest task, ms', 0, (row) => (row.longestTaskMs ? formatNumber(row.longestTaskMs) : '< 50')],
-];
+const formatTiming = (timing: Timing | undefined, decimals: number): string =>
+  timing ? `${formatNumber(timing.medianMs, decimals)} (${timing.frames})` : '';
+const formatTask = (ms: number): string => (ms < 50 ? '< 50' : formatNumber(ms));
+
+function listColumns({ scene }: SceneRequest): Column<Row>[] {
+  const { hasShadows, isTooLargeForReference } = CASES[scene];
+  const columns: (Column<Row> | false | undefined)[] = [
+    ['Set-up', 19, (row) => row.setup],
+    ['View', 8, (row) => row.view],
+    ['Frame, ms (n)', 0, (row) => formatTiming(row.wholeFrame, 0)],
+    ['Main, ms (n)', 0, (row) => formatTiming(row.mainThread, 2)],
+    ['Triangles', 11, (row) => formatNumber(row.triangles)],
+    hasShadows && ['In shadow pass', 0, (row) => formatNumber(row.shadowTriangles)],
+    ['Draws', 6, (row) => formatNumber(row.draws)],
+    !isTooLargeForReference && ['Off, %', 0, (row) => formatNumber(row.offPercent, 2)],
+    !isTooLargeForReference && ['Worst block, %', 0, (row) => formatNumber(row.worstBlockPercent)],
+    ['Heap, MB', 0, (row) => formatNumber(row.heapBytes / 2 ** 20)],
+    isTooLargeForReference && ['Bytes a copy', 0, (row) => formatNumber(row.heapBytes / row.sceneCopies)],
+    ['Mount, s', 0, (row) => formatNumber(row.mountMs / 1000, 2)],
+    ['Settle, s', 0, (row) => formatNumber(row.settleMs / 1000, 1)],
+    ['Longest task, ms', 0, (row) => `${formatTask(row.longestMountTaskMs)} / ${formatTask(row.longestBuildTaskMs)}`],
+  ];
+  return columns.filter((column) => !!column);
+}
 
 /** Prints a row for each set-up and view of one scene, and saves the figures and the pictures. */
 export async function benchScene(session: Session, request: SceneRequest, setups: SetupName[]): Promise<void> {
   const folder = request.small ? `${request.scene}-small` : request.scene;
-  console.log(`\n## ${folder}\n`);
-  const printRow = startTable(COLUMNS);
+  let printRow: ((row: Row) => void) | undefined;
+  const startPrinting = ({ sceneCopies, sceneTriangles }: Row): ((row: Row) => void) => {
+    console.log(`\n## ${folder}: ${formatNumber(sceneCopies)} copies, ${formatNumber(sceneTriangles)} triangles\n`);
+    return startTable(listColumns(request));
+  };
 
   const benchSetup = async (setup: SetupName): Promise<void> => {
     const result = await session.inPage(
       (page) => page.evaluate((args) => window.bench.runSetup(...args), [request, setup] as const),
       SETUPS_ON_WEBGPU.includes(setup),
     );
-    const references = await findReferences(session, request, result, setup === 'plain');
+    const isCompared = !request.isMainOnly && !CASES[request.scene].isTooLargeForReference;
+    const references = isCompared ? await findReferences(session, request, result, setup === 'plain') : [];
     const { views, ...ofSetup } = result;
     for (const [at, { picture, ...ofView }] of views.entries()) {
       const name = `${folder}/${ofView.view}-${setup}`;
-      const off = await compareWithReference(savePicture(`bench/${name}`, picture), references[at]);
-      const row = { setup, ...ofSetup, ...ofView, offPercent: off.percentOfFrame, worstBlockPercent: off.percentOfWorstBlock };
-      printRow(row);
+      const path = picture && savePicture(`bench/${name}`, picture);
+      const off = path && isCompared ? await compareWithReference(path, references[at]) : undefined;
+      const row = {
+        setup,
+        ...ofSetup,
+        ...ofView,
+        offPercent: off?.percentOfFrame,
+        worstBlockPercent: off?.percentOfWorstBlock,
+      };
+      (printRow ??= startPrinting(row))(row);
       saveResults(session, name, { ...row, antialias: request.antialias });
     }
   };
-  for (const setup of setups) await benchSetup(setup).catch((error) => reportFailure(setup, error));
+  for (const setup of setups) await benchSetup(setup).catch((error) => reportFailure(`${folder}, ${setup}`, error));
 }

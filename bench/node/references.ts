@@ -12,17 +12,27 @@ import type { Session } from './session';
  * The path of each view's full-detail picture, from the same renderer as the result. They take long to draw, so they
  * are kept for as long as the scene and the machine stay the same. A result of the plain set-up is its own reference.
  */
-export async function findReferences(session: Session, request: SceneRequest, result: SetupResult, isPlain: boolean): Promise<string[]> {
+export async function findReferences(
+  session: Session,
+  request: SceneRequest,
+  result: SetupResult,
+  isPlain: boolean,
+): Promise<string[]> {
   const { sceneKey, usesWebGPU, views } = result;
-  const key = createHash('sha1').update([session.machine, sceneKey, usesWebGPU, request.antialias].join()).digest('hex');
+  const key = createHash('sha1')
+    .update([session.machine, sceneKey, usesWebGPU, request.antialias].join())
+    .digest('hex');
   const nameOf = (view: string): string => `references/${request.scene}-${view}-${key.slice(0, 12)}`;
   const pathOf = (view: string): string => `${projectRoot}.cache/${nameOf(view)}.png`;
 
-  if (isPlain) for (const { view, picture } of views) savePicture(nameOf(view), picture);
+  if (isPlain) for (const { view, picture } of views) savePicture(nameOf(view), picture!);
   const missing = views.map(({ view }) => view).filter((view) => !existsSync(pathOf(view)));
   if (missing.length > 0) {
     const args = [{ ...request, views: missing }, usesWebGPU] as const;
-    const pictures = await session.inPage((page) => page.evaluate((args) => window.bench.drawReferences(...args), args), usesWebGPU);
+    const pictures = await session.inPage(
+      (page) => page.evaluate((args) => window.bench.drawReferences(...args), args),
+      usesWebGPU,
+    );
     for (const view of missing) savePicture(nameOf(view), pictures[view]);
   }
   return views.map(({ view }) => pathOf(view));

@@ -8,11 +8,16 @@ export interface Drawn {
   draws: number;
 }
 
+/**
+ * In every mode each call is made and counted in full. When `dry` it draws nothing, so the GPU has next to no work; in
+ * a `warm-up` it draws one triangle, so the driver compiles what a whole frame needs.
+ */
+export type DrawMode = 'whole' | 'dry' | 'warm-up';
+
 /** Counts at the GL calls, since `renderer.info` hides what a multi-draw or a library's own calls cost. */
 export interface DrawCounter {
   readonly drawn: Drawn;
-  /** While true, every call is still made and counted but draws nothing, so the GPU has next to no work. */
-  isDry: boolean;
+  mode: DrawMode;
   reset(): void;
 }
 
@@ -28,7 +33,7 @@ export function countDraws(renderer: WebGLRenderer): DrawCounter {
   const drawn: Drawn = { triangles: 0, shadowTriangles: 0, draws: 0 };
   const counter: DrawCounter = {
     drawn,
-    isDry: false,
+    mode: 'whole',
     reset: () => (drawn.triangles = drawn.shadowTriangles = drawn.draws = 0),
   };
   let isInShadowPass = false;
@@ -48,7 +53,9 @@ export function countDraws(renderer: WebGLRenderer): DrawCounter {
   for (const [name, [verticesAt, instancesAt]] of Object.entries(SINGLE_DRAWS)) {
     intercept(gl, name, (args) => {
       count(args[0], (args[verticesAt] as number) * (instancesAt ? (args[instancesAt] as number) : 1));
-      if (counter.isDry) args[verticesAt] = 0;
+      if (counter.mode === 'whole') return;
+      args[verticesAt] = Math.min(args[verticesAt] as number, counter.mode === 'dry' ? 0 : 3);
+      if (instancesAt) args[instancesAt] = Math.min(args[instancesAt] as number, 1);
     });
   }
 
@@ -64,15 +71,17 @@ export function countDraws(renderer: WebGLRenderer): DrawCounter {
       let vertices = 0;
       for (let draw = 0; draw < length; draw++) vertices += counts[first + draw];
       count(args[0], vertices);
+      if (counter.mode === 'whole') return;
       if (zeros.length < counts.length) zeros = new Int32Array(counts.length);
-      if (counter.isDry) args[countsAt] = zeros;
+      zeros[0] = counter.mode === 'dry' ? 0 : Math.min(counts[0], 3);
+      args[countsAt] = zeros;
     });
   }
 
   // Clears and resolves are emptied too, by their mask of buffers.
   for (const name of ['clear', 'blitFramebuffer']) {
     intercept(gl, name, (args) => {
-      if (counter.isDry) args[name === 'clear' ? 0 : 8] = 0;
+      if (counter.mode === 'dry') args[name === 'clear' ? 0 : 8] = 0;
     });
   }
   return counter;

@@ -1,13 +1,23 @@
+import type { DirectionalLight } from 'three';
 import { SceneClock } from '../../scenes/Copies';
-import { countSceneTriangles, type SceneData, type SceneView } from '../../scenes/scene-data';
+import {
+  countSceneCopies,
+  countSceneTriangles,
+  FAR_M,
+  FOV_DEGREES,
+  TONE_MAPPING,
+  type SceneData,
+  type SceneView,
+} from '../../scenes/scene-data';
 import { Surroundings } from '../../scenes/Surroundings';
 import { CASES } from '../cases';
 import { SETUPS, SETUPS_ON_WEBGPU, type SetupName } from '../setups';
 import { plain } from '../setups/plain';
 import type { Mounted, Setup } from '../setups/setup';
 import { createWebGL, createWebGPU } from './graphics';
+import { LongTasks } from './long-tasks';
 import { hashScene } from './scene-key';
-import { createStage } from './stage';
+import { Stage } from './stage';
 import { drawFrame, pose, RUN_UP_FRAMES, timeView, type Rig, type ViewResult } from './time-view';
 
 export interface SceneRequest {
@@ -15,44 +25,50 @@ export interface SceneRequest {
   /** All of them when empty. */
   views: string[];
   small: boolean;
+  isMainOnly: boolean;
   antialias: boolean;
 }
 
-export interface SetupResult {
+export interface SceneFacts {
   sceneKey: string;
   sceneTriangles: number;
+  sceneCopies: number;
   usesWebGPU: boolean;
-  /** From the scene's data being ready to the first view being settled, with drawing paused. */
+}
+
+/** All times run from the scene's data being ready, in dry frames. */
+export interface StartUp {
+  /** To the end of the first frame that has every copy. */
+  mountMs: number;
+  /** To the first view being settled. */
   settleMs: number;
-  /** In that time. Browsers report only tasks of 50 ms or more, so 0 means that all were shorter. */
-  longestTaskMs: number;
-  /** JavaScript objects and array buffers of the main thread, the scene's own included. */
+  /** Up to React's commit, and from then on, while the kit builds its levels. */
+  longestMountTaskMs: number;
+  longestBuildTaskMs: number;
+  /** JavaScript objects and array buffers that the set-up added to the main thread. */
   heapBytes: number;
+}
+
+export interface SetupResult extends SceneFacts, StartUp {
   views: ViewResult[];
 }
 
 const WIDTH_PX = 1280;
 const HEIGHT_PX = 720;
+/** Where a scene has no reference, a frame with more than this is not worth the wait either. */
+const MOST_TRIANGLES_WITHOUT_REFERENCE = 5e6;
 
 export async function runSetup(request: SceneRequest, name: SetupName): Promise<SetupResult> {
   const setup: Setup = await SETUPS[name]();
   const usesWebGPU = SETUPS_ON_WEBGPU.includes(name);
   const { scene, views, rig } = await open(request, usesWebGPU);
-  const facts = { sceneKey: hashScene(scene), sceneTriangles: countSceneTriangles(scene), usesWebGPU };
-  if (views.length === 0) return { ...facts, settleMs: 0, longestTaskMs: 0, heapBytes: 0, views: [] };
   pose(rig, views[0], RUN_UP_FRAMES);
+  const { mounted, ...startUp } = await start(rig, scene, setup);
 
-  const stopWatching = await watchLongTasks();
-  const startMs = performance.now();
-  const mounted = await setup.mount(scene, { renderer: rig.renderer, camera: rig.stage.camera, heightPx: HEIGHT_PX });
-  await show(rig, scene, mounted);
-  await rig.stage.settle(mounted.isSettled ?? (() => true));
-  const settleMs = performance.now() - startMs;
-  const longestTaskMs = await stopWatching();
-
+  const limit = CASES[request.scene].isTooLargeForReference ? MOST_TRIANGLES_WITHOUT_REFERENCE : Infinity;
   const results: ViewResult[] = [];
-  for (const view of views) results.push(await timeView(rig, mounted, view));
-  return { ...facts, settleMs, longestTaskMs, heapBytes: measureHeap(), views: results };
+  for (const view of views) results.push(await timeView(rig, mounted, view, request.isMainOnly ? 0 : limit));
+  return { ...scene.facts, usesWebGPU, ...startUp, views: results };
 }
 
 /** The full-detail picture of each view, untimed. */
@@ -62,20 +78,55 @@ export async function drawReferences(request: SceneRequest, usesWebGPU: boolean)
   const pictures: Record<string, string> = {};
   for (const view of views) {
     pose(rig, view, 0);
-    pictures[view.name] = (await drawFrame(rig, true)).picture!;
+    pictures[view.name] = (await drawFrame(rig.stage, 'whole', true)).picture!;
   }
   return pictures;
 }
 
-async function open(
-  request: SceneRequest,
-  usesWebGPU: boolean,
-): Promise<{ scene: SceneData; views: SceneView[]; rig: Rig }> {
-  const scene = await CASES[request.scene].createScene(request.small);
-  const views = scene.views.filter(({ name }) => request.views.length === 0 || request.views.includes(name));
-  const graphics = await (usesWebGPU ? createWebGPU : createWebGL)(request.antialias);
-  const stage = await createStage(graphics, WIDTH_PX, HEIGHT_PX);
-  return { scene, views, rig: { ...graphics, stage, clock: { elapsedTime: 0 } } };
+async function open(request: SceneRequest, usesWebGPU: boolean) {
+  const { createScene, hasShadows } = CASES[request.scene];
+  const scene = await createScene(request.small);
+  // Before any set-up has altered the scene.
+  const facts = {
+    sceneKey: hashScene(scene),
+    sceneTriangles: countSceneTriangles(scene),
+    sceneCopies: countSceneCopies(scene),
+  };
+  const asked: SceneView[] = scene.views.filter(({ name }) => request.views.includes(name));
+  const graphics = await (usesWebGPU ? createWebGPU : createWebGL)({ antialias: request.antialias });
+  const camera = { fov: FOV_DEGREES, far: FAR_M };
+  const stage = await new Stage(graphics).open({
+    width: WIDTH_PX,
+    height: HEIGHT_PX,
+    camera,
+    shadows: hasShadows && 'percentage',
+  });
+  graphics.renderer.toneMapping = TONE_MAPPING;
+  return {
+    scene: { ...scene, facts },
+    views: asked.length > 0 ? asked : scene.views,
+    rig: { stage, clock: { elapsedTime: 0 } },
+  };
+}
+
+async function start(rig: Rig, scene: SceneData, setup: Setup): Promise<StartUp & { mounted: Mounted }> {
+  const { stage } = rig;
+  const { renderer, counter } = stage.graphics;
+  const shadowTexelM = renderer.shadowMap.enabled ? findShadowTexelM(scene) : undefined;
+  const longTasks = new LongTasks(counter ? (renderer.getContext() as WebGL2RenderingContext) : undefined);
+  const bytesBefore = measureHeap();
+  await longTasks.takeLongestMs();
+
+  const startMs = performance.now();
+  const mounted = await setup.mount(scene, { renderer, camera: stage.camera, heightPx: HEIGHT_PX, shadowTexelM });
+  await show(rig, scene, mounted);
+  const longestMountTaskMs = await longTasks.takeLongestMs();
+  await stage.stepUntil(mounted.hasAllCopies ?? (() => true));
+  const mountMs = performance.now() - startMs;
+  if (mounted.isSettled) await stage.stepUntil(mounted.isSettled);
+  const settleMs = performance.now() - startMs;
+  const longestBuildTaskMs = await longTasks.takeLongestMs();
+  return { mounted, mountMs, settleMs, longestMountTaskMs, longestBuildTaskMs, heapBytes: measureHeap() - bytesBefore };
 }
 
 function show({ stage, clock }: Rig, scene: SceneData, { element }: Mounted): Promise<void> {
@@ -87,23 +138,14 @@ function show({ stage, clock }: Rig, scene: SceneData, { element }: Mounted): Pr
   );
 }
 
-/** Returns a function that stops the watch and gives the longest task. */
-async function watchLongTasks(): Promise<() => Promise<number>> {
-  const nextTask = () => new Promise((resolve) => setTimeout(resolve));
-  // The task that made the scene is nobody's fault.
-  await nextTask();
-  const tasks: PerformanceEntry[] = [];
-  const observer = new PerformanceObserver((list) => tasks.push(...list.getEntries()));
-  observer.observe({ type: 'longtask' });
-  return async () => {
-    await nextTask();
-    tasks.push(...observer.takeRecords());
-    observer.disconnect();
-    return Math.max(0, ...tasks.map((task) => task.duration));
-  };
+function findShadowTexelM({ lights }: SceneData): number {
+  const { camera, mapSize } = (lights.getObjectByProperty('isDirectionalLight', true) as DirectionalLight).shadow;
+  return (camera.right - camera.left) / mapSize.width;
 }
 
 function measureHeap(): number {
+  // Twice, as array buffers are swept after the collection that finds them dead.
+  globalThis.gc!();
   globalThis.gc!();
   return (performance as Performance & { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize;
 }

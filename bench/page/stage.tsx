@@ -1,7 +1,7 @@
 import { advance, createRoot, extend, type RenderProps, type RootState } from '@react-three/fiber';
 import { Component, Suspense, useEffect, type ReactNode } from 'react';
 import * as THREE from 'three';
-import type { Drawn } from './draw-counter';
+import type { DrawMode, Drawn } from './draw-counter';
 import type { Graphics } from './graphics';
 
 export const FRAME_SECONDS = 1 / 60;
@@ -21,8 +21,8 @@ export class Stage {
   frames = 0;
   /** What the last frame drew, counted at the GL calls. */
   drawn: Drawn = { triangles: 0, shadowTriangles: 0, draws: 0 };
-  /** While true, the scene's GL calls are made and counted but draw nothing. Other renders, as of textures, are real. */
-  isDry = false;
+  /** For the scene only. Other renders, such as those that read a texture, are always whole. */
+  mode: DrawMode = 'whole';
 
   private readonly root: ReturnType<typeof createRoot>;
   private getState!: () => RootState;
@@ -80,11 +80,11 @@ export class Stage {
 
   /** Steps dry frames, which leave the processor to the workers, until the condition holds after one. */
   async stepUntil(isDone: () => boolean, seconds = FRAME_SECONDS): Promise<void> {
-    this.isDry = true;
+    this.mode = 'dry';
     await this.waitUntil(() => {
       this.step(seconds);
       return isDone();
-    }).finally(() => (this.isDry = false));
+    }).finally(() => (this.mode = 'whole'));
   }
 
   async waitUntil(isDone: () => boolean): Promise<void> {
@@ -119,14 +119,14 @@ export class Stage {
     const { renderer, counter } = this.graphics;
     const render = renderer.render.bind(renderer);
     renderer.render = (scene: THREE.Object3D, camera: THREE.Camera) => {
-      const isDry = this.isDry && scene === this.scene;
-      if (!counter) return isDry ? undefined : render(scene, camera);
-      const wasDry = counter.isDry;
-      counter.isDry = isDry;
+      const mode = scene === this.scene ? this.mode : 'whole';
+      if (!counter) return mode === 'dry' ? undefined : render(scene, camera);
+      const outerMode = counter.mode;
+      counter.mode = mode;
       try {
         render(scene, camera);
       } finally {
-        counter.isDry = wasDry;
+        counter.mode = outerMode;
       }
       if (scene === this.scene) this.drawn = { ...counter.drawn };
     };

@@ -1,31 +1,38 @@
 import type { SceneView } from '../../scenes/scene-data';
 import type { Mounted } from '../setups/setup';
-import type { Graphics } from './graphics';
+import type { DrawMode, Drawn } from './draw-counter';
 import { FRAME_SECONDS, type Stage } from './stage';
 
-export interface ViewResult {
-  view: string;
-  /** Medians, and how many frames each is of. */
-  frameMs: number;
+export interface Timing {
+  medianMs: number;
   frames: number;
-  mainThreadMs: number;
-  mainThreadFrames: number;
-  /** Of the last frame, which is also the picture. */
-  triangles: number;
-  draws: number;
-  picture: string;
 }
 
-export interface Rig extends Graphics {
+/** The counts and the picture are of the frame at the view's own pose. */
+export interface ViewResult extends Drawn {
+  view: string;
+  mainThread: Timing;
+  /** Both are missing where no whole frame was drawn. */
+  wholeFrame?: Timing;
+  picture?: string;
+}
+
+export interface Rig {
   stage: Stage;
   clock: { elapsedTime: number };
-  /** How long the last whole frame took; undefined before the first. */
-  lastFrameMs?: number;
+}
+
+interface Frame {
+  mainThreadMs: number;
+  frameMs: number;
+  /** A PNG data URL. */
+  picture?: string;
 }
 
 /** The camera travels for this long before it reaches the view's pose, so fades are under way as in real use. */
 export const RUN_UP_FRAMES = 90;
-const MOST_TIMED_FRAMES = 9;
+const MOST_WHOLE_FRAMES = 9;
+const FEWEST_DRY_FRAMES = 5;
 const PHASE_BUDGET_MS = 2000;
 
 /** Sets the camera and the moving things to where they are, that many frames before the picture. */
@@ -39,68 +46,71 @@ export function pose({ stage: { camera }, clock }: Rig, view: SceneView, framesL
 }
 
 /**
- * Travels to the view's pose. The main thread is timed over the first frames, which are dry, so that it never waits
- * for the GPU; whole frames are timed over the last. Slow set-ups get fewer of each, and jump the gap.
+ * Travels through the view's pose. The main thread is timed on the way there, in dry frames, so that it never waits for
+ * the GPU. Whole frames are timed from the pose on, unless they have more than `mostTriangles`. Slow set-ups get fewer
+ * frames of each kind.
  */
-export async function timeView(rig: Rig, { isSettled, countDrawn }: Mounted, view: SceneView): Promise<ViewResult> {
+export async function timeView(
+  rig: Rig,
+  mounted: Mounted,
+  view: SceneView,
+  mostTriangles: number,
+): Promise<ViewResult> {
+  const { stage } = rig;
+  const drawAt = (framesLeft: number, mode: DrawMode): Promise<Frame> => {
+    pose(rig, view, framesLeft);
+    return drawFrame(stage, mode, mode === 'whole' && framesLeft === 0);
+  };
   pose(rig, view, RUN_UP_FRAMES);
-  await rig.stage.settle(isSettled ?? (() => true));
-  // The first frame compiles and uploads. The next shows how many fit the budget, unless that is plainly one.
-  rig.lastFrameMs ??= (await drawFrame(rig)).frameMs;
-  if (rig.lastFrameMs < 2 * PHASE_BUDGET_MS || !rig.counter) rig.lastFrameMs = (await drawFrame(rig)).frameMs;
-  const frames = Math.max(1, Math.min(MOST_TIMED_FRAMES, Math.floor(PHASE_BUDGET_MS / rig.lastFrameMs)));
+  await stage.stepUntil(mounted.isSettled ?? (() => true));
 
-  const dry: Frame[] = [];
-  if (rig.counter) {
-    rig.counter.isDry = true;
-    const deadlineMs = performance.now() + PHASE_BUDGET_MS;
-    for (let left = RUN_UP_FRAMES - 1; left >= frames && (dry.length < 3 || performance.now() < deadlineMs); left--) {
-      pose(rig, view, left);
-      dry.push(await drawFrame(rig));
-    }
-    rig.counter.isDry = false;
+  const dry =
+    stage.graphics.counter &&
+    (await repeat(FEWEST_DRY_FRAMES, RUN_UP_FRAMES - 3, (at) => drawAt(RUN_UP_FRAMES - 1 - at, 'dry')));
+  if (dry && stage.drawn.triangles + stage.drawn.shadowTriangles > mostTriangles) {
+    await drawAt(0, 'dry');
+    return { view: view.name, ...stage.drawn, mainThread: toTiming(dry, 'mainThreadMs') };
   }
 
-  const whole: Frame[] = [];
-  for (let left = frames - 1; left >= 0; left--) {
-    pose(rig, view, left);
-    whole.push(await drawFrame(rig, left === 0));
-  }
-  rig.lastFrameMs = median(whole.map((frame) => frame.frameMs));
-  const { triangles, draws } = rig.counter ?? (await countDrawn!());
-  // WebGPU calls never wait for the GPU, so there the whole frames serve.
-  const mainThread = rig.counter ? dry : whole;
+  // Two, since a pipeline that culls against the last frame's depth needs a last frame.
+  for (const framesLeft of [2, 1]) await drawAt(framesLeft, 'warm-up');
+  let drawn: Drawn | undefined;
+  const whole = await repeat(1, MOST_WHOLE_FRAMES, async (at) => {
+    const frame = await drawAt(-at, 'whole');
+    drawn ??= { ...stage.drawn, ...(await mounted.countDrawn?.()) };
+    return frame;
+  });
   return {
     view: view.name,
-    frameMs: rig.lastFrameMs,
-    frames,
-    mainThreadMs: median(mainThread.map((frame) => frame.mainThreadMs)),
-    mainThreadFrames: mainThread.length,
-    triangles,
-    draws,
-    picture: whole.at(-1)!.picture!,
+    ...drawn!,
+    // WebGPU calls never wait for the GPU, so there the whole frames serve.
+    mainThread: toTiming(dry ?? whole, 'mainThreadMs'),
+    wholeFrame: toTiming(whole, 'frameMs'),
+    picture: whole[0].picture,
   };
 }
 
-interface Frame {
-  mainThreadMs: number;
-  frameMs: number;
-  /** A PNG data URL. */
-  picture?: string;
-}
-
-export async function drawFrame({ stage, counter, finish, renderer }: Rig, takePicture = false): Promise<Frame> {
+export async function drawFrame(stage: Stage, mode: DrawMode, takesPicture: boolean): Promise<Frame> {
+  const { renderer, counter, finish } = stage.graphics;
   // Workers' replies and the renderer's own callbacks get their turn between frames, as they would in an app.
   await new Promise((resolve) => setTimeout(resolve));
-  if (counter) counter.triangles = counter.draws = 0;
+  stage.mode = mode;
   const startMs = performance.now();
   stage.step();
   const mainThreadMs = performance.now() - startMs;
   // A WebGPU canvas keeps its picture only until the task ends, so it is copied before the wait.
-  const copy = takePicture && !counter ? createImageBitmap(renderer.domElement) : renderer.domElement;
+  const copy = takesPicture && !counter ? createImageBitmap(renderer.domElement) : renderer.domElement;
   await finish();
   const frameMs = performance.now() - startMs;
-  return { mainThreadMs, frameMs, picture: takePicture ? toDataUrl(await copy) : undefined };
+  return { mainThreadMs, frameMs, picture: takesPicture ? toDataUrl(await copy) : undefined };
+}
+
+async function repeat(fewest: number, most: number, draw: (at: number) => Promise<Frame>): Promise<Frame[]> {
+  const frames: Frame[] = [];
+  const deadlineMs = performance.now() + PHASE_BUDGET_MS;
+  while (frames.length < fewest || (frames.length < most && performance.now() < deadlineMs))
+    frames.push(await draw(frames.length));
+  return frames;
 }
 
 function toDataUrl(image: ImageBitmap | HTMLCanvasElement): string {
@@ -109,6 +119,8 @@ function toDataUrl(image: ImageBitmap | HTMLCanvasElement): string {
   return canvas.toDataURL();
 }
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+function toTiming(frames: Frame[], key: 'mainThreadMs' | 'frameMs'): Timing {
+  const sorted = frames.map((frame) => frame[key]).sort((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return { medianMs: (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2, frames: frames.length };
 }

@@ -49,9 +49,16 @@ function simplify(source: BufferGeometry, share: number, attributeWeights: Weigh
   return { geometry, error: relativeError * MeshoptSimplifier.getScale(positions, 3) };
 }
 
-function packAttributes({ attributes }: BufferGeometry, attributeWeights: Weights): { values: Float32Array; weights: number[] } {
+function packAttributes(
+  { attributes }: BufferGeometry,
+  attributeWeights: Weights,
+): { values: Float32Array; weights: number[] } {
   const columns = Object.entries(attributeWeights).flatMap(([name, weight]) =>
-    Array.from({ length: attributes[name]?.itemSize ?? 0 }, (_, component) => ({ from: attributes[name], component, weight })),
+    Array.from({ length: attributes[name]?.itemSize ?? 0 }, (_, component) => ({
+      from: attributes[name],
+      component,
+      weight,
+    })),
   );
   const { count } = attributes.position;
   const values = new Float32Array(count * columns.length);

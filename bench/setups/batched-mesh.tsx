@@ -31,7 +31,8 @@ function createBatch(pieces: Piece[], target: Target): Batch {
     const levels = chains[at];
     const distances = findSwitchDistances(piece, levels, target);
     const geometryId = mesh.addGeometry(piece.geometry, -1, indexCounts[at]);
-    for (let level = 1; level < levels.length; level++) mesh.addGeometryLOD(geometryId, levels[level].geometry, distances[level]);
+    for (let level = 1; level < levels.length; level++)
+      mesh.addGeometryLOD(geometryId, levels[level].geometry, distances[level]);
     const ids = listMatrices(piece).map((matrix) => {
       const id = mesh.addInstance(geometryId);
       mesh.setMatrixAt(id, matrix);

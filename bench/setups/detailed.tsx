@@ -13,7 +13,9 @@ export const detailed: Setup = {
     element: listPieces(scene).map((piece) => {
       const { geometry, material } = piece;
       const distances = DISTANCES_IN_RADII.map((radii) => radii * geometry.boundingSphere!.radius);
-      const levels = SHARES.map((share) => <mesh key={share} geometry={simplifyToShare(geometry, share)} material={material} />);
+      const levels = SHARES.map((share) => (
+        <mesh key={share} geometry={simplifyToShare(geometry, share)} material={material} />
+      ));
       return (
         <Copies key={geometry.uuid} model={piece}>
           {(pose, index) => (

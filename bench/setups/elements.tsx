@@ -3,7 +3,7 @@ import { Detailed } from '@react-three/drei';
 import { ScreenLOD } from 'r3f-lod';
 import type { ReactNode } from 'react';
 import { listPoses, type Pose } from '../../scenes/Copies';
-import { listMeshes, type SceneData } from '../../scenes/scene-data';
+import { countSceneCopies, listMeshes, type SceneData } from '../../scenes/scene-data';
 import { simplifyToShare } from '../peers/simplify';
 import { mountWorld } from './kit';
 import type { Setup } from './setup';
@@ -38,6 +38,7 @@ function kitElements(shares: number[], props: { static?: boolean; distances?: nu
             {levels}
           </ScreenLOD>
         )),
+        countSceneCopies(scene),
       ),
   };
 }
@@ -48,6 +49,8 @@ function eachCopy(
   wrap: (pose: Pose, key: number, levels: React.JSX.Element[]) => ReactNode,
 ): ReactNode {
   const [{ geometry, material }] = listMeshes(model.object);
-  const levels = shares.map((share) => <mesh key={share} geometry={simplifyToShare(geometry, share)} material={material} />);
+  const levels = shares.map((share) => (
+    <mesh key={share} geometry={simplifyToShare(geometry, share)} material={material} />
+  ));
   return listPoses(model).map((pose, index) => wrap(pose, index, levels));
 }

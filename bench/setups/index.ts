@@ -6,10 +6,13 @@ export const SETUPS = {
   detailed: async () => (await import('./detailed')).detailed,
   'instanced-mesh': async () => (await import('./instanced-mesh')).instancedMesh(),
   // Levels judged by shape alone come in sooner: a faster peer with a worse picture.
-  'instanced-by-shape': async () => (await import('./instanced-mesh')).instancedMesh({}),
+  'instanced-by-shape': async () => (await import('./instanced-mesh')).instancedMesh({ weights: {} }),
+  // Where many copies move, a scan of all can be cheaper than keeping a BVH up.
+  'instanced-no-bvh': async () => (await import('./instanced-mesh')).instancedMesh({ hasBVH: false }),
   'batched-mesh': async () => (await import('./batched-mesh')).batchedMesh,
   meshlets: async () => (await import('./meshlets')).meshlets,
-  kit: async () => (await import('./kit')).kit,
+  kit: async () => (await import('./kit')).kit(),
+  'kit-no-occlusion': async () => (await import('./kit')).kit({ occlusion: false }),
   'detailed-elements': async () => (await import('./elements')).detailedElements,
   'kit-authored': async () => (await import('./elements')).authoredElements({}),
   'kit-authored-static': async () => (await import('./elements')).authoredElements({ static: true }),

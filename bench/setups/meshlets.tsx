@@ -1,10 +1,19 @@
 import { useFrame } from '@react-three/fiber';
-import { BufferAttribute, DataTexture, FloatType, Group, InstancedMesh, Mesh, RGBAFormat, type MeshStandardMaterial } from 'three';
+import {
+  BufferAttribute,
+  DataTexture,
+  FloatType,
+  Group,
+  InstancedMesh,
+  Mesh,
+  RGBAFormat,
+  type MeshStandardMaterial,
+} from 'three';
 import { MeshletDrawingPipeline } from 'three/addons/pipelines/MeshletDrawingPipeline.js';
 import { ImpostorAtlas } from 'three/addons/utils/ImpostorAtlas.js';
 import type { WebGPURenderer } from 'three/webgpu';
 import { countCopies } from '../../scenes/scene-data';
-import { Batches, type Batch } from '../peers/Batches';
+import { Batches, type Batch, type Mover } from '../peers/Batches';
 import { listPieces, type Piece } from '../peers/pieces';
 import type { Setup } from './setup';
 
@@ -17,17 +26,20 @@ export const meshlets: Setup = {
     const pipeline = new MeshletDrawingPipeline();
     renderer.drawingPipeline = pipeline;
 
-    const batches = listPieces(scene).map(withPalette).map((piece): Batch => {
-      const { geometry, material, placements, move } = piece;
-      const mesh = new InstancedMesh(geometry, material, countCopies(piece));
-      mesh.instanceMatrix.array.set(placements);
-      mesh.frustumCulled = !move;
-      if (mesh.count > 1 && !material.transparent) pipeline.setImpostor(mesh, new ImpostorAtlas(new Mesh(geometry, material)));
-      const setMatrix: Batch['movers'][number]['setMatrix'] = (copy, matrix) => {
-        mesh.setMatrixAt(copy, matrix).instanceMatrix.needsUpdate = true;
-      };
-      return { object: mesh, movers: move ? [{ piece, setMatrix }] : [] };
-    });
+    const batches = listPieces(scene)
+      .map(withPalette)
+      .map((piece): Batch => {
+        const { geometry, material, placements, move } = piece;
+        const mesh = new InstancedMesh(geometry, material, countCopies(piece));
+        mesh.instanceMatrix.array.set(placements);
+        mesh.frustumCulled = !move;
+        if (mesh.count > 1 && !material.transparent)
+          pipeline.setImpostor(mesh, new ImpostorAtlas(new Mesh(geometry, material)));
+        const setMatrix: Mover['setMatrix'] = (copy, matrix) => {
+          mesh.setMatrixAt(copy, matrix).instanceMatrix.needsUpdate = true;
+        };
+        return { object: mesh, movers: move ? [{ piece, setMatrix }] : [] };
+      });
     await pipeline.prepareAsync(new Group().add(...batches.map(({ object }) => object)), target.camera);
 
     // The renderer's own loop would reset the count of draws before it is read.

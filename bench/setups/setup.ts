@@ -13,10 +13,14 @@ export interface Target {
   renderer: Graphics['renderer'];
   camera: PerspectiveCamera;
   heightPx: number;
+  /** The width of a texel of the sun's shadow map, where shadows are on. */
+  shadowTexelM?: number;
 }
 
 export interface Mounted {
   element: ReactNode;
+  /** For set-ups that take in their copies over several frames. */
+  hasAllCopies?(): boolean;
   /** For set-ups that go on building after they have mounted. */
   isSettled?(): boolean;
   /** For WebGPU set-ups, whose draws cannot be counted at the calls. */

@@ -66,7 +66,8 @@ function addBay(builder: MeshBuilder, onWall: WallSpace, bay: Opening, style: Fa
   /** The four sides that join an opening in the wall to the same opening further in or out. */
   const addSides = (opening: Opening, out: number, color: number): void => {
     const [from, to] = [corners(opening, 0), corners(opening, out)];
-    for (let side = 0; side < 4; side++) builder.quad(from[side], from[(side + 1) % 4], to[(side + 1) % 4], to[side], color);
+    for (let side = 0; side < 4; side++)
+      builder.quad(from[side], from[(side + 1) % 4], to[(side + 1) % 4], to[side], color);
   };
 
   const window: Opening = [bay[0] + style.pierM, bay[1] + style.apronM, bay[2] - style.pierM, bay[3] - style.lintelM];

@@ -38,7 +38,9 @@ function addStreet(builder: MeshBuilder, { x, z, runsAlongX }: Plan['streets'][n
     runsAlongX ? rectangle(lengthM, widthM, x + along, z + across) : rectangle(widthM, lengthM, x + across, z + along);
   const dashes = [-3, -2, -1, 0, 1, 2, 3].map((dash) => patch(4, 0.25, 9 * dash, 0));
   const stripes = [-1, 1].flatMap((end) =>
-    [-3.5, -2.5, -1.5, -0.5, 0.5, 1.5, 2.5, 3.5].map((stripe) => patch(3.5, 0.7, end * (BLOCK_M / 2 - 3), 1.6 * stripe)),
+    [-3.5, -2.5, -1.5, -0.5, 0.5, 1.5, 2.5, 3.5].map((stripe) =>
+      patch(3.5, 0.7, end * (BLOCK_M / 2 - 3), 1.6 * stripe),
+    ),
   );
   const markings = [...dashes, ...stripes];
   builder.floor(patch(BLOCK_M, STREET_M, 0, 0), 0, ASPHALT, markings);

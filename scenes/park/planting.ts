@@ -22,7 +22,9 @@ export function plantTrees(plan: Plan, count: number, random: Random): SceneMode
     });
   const isAshore = (x: number, z: number): boolean =>
     plan.lake.every(([shoreX, shoreZ]) => Math.hypot(x - shoreX, z - shoreZ) > 11) &&
-    plan.lake.some(([shoreX, shoreZ]) => shoreX * (x - shoreX) + shoreZ * (z - shoreZ) > 0.2 * (shoreX ** 2 + shoreZ ** 2));
+    plan.lake.some(
+      ([shoreX, shoreZ]) => shoreX * (x - shoreX) + shoreZ * (z - shoreZ) > 0.2 * (shoreX ** 2 + shoreZ ** 2),
+    );
   const isOffPlaza = (x: number, z: number): boolean => Math.hypot(x, z) > FOUNTAIN_PLAZA_M + 3;
 
   const offAxisM = ({ x, z, runsAlongX }: Plan['streets'][number]): number => Math.abs(runsAlongX ? z : x);
