@@ -41,6 +41,8 @@ export interface BakedImpostor {
   views: number;
   /** True when the views cover only the upper half of the sphere. */
   hemisphere: boolean;
+  /** True when the source cannot be seen from below, so that nothing is drawn from there. */
+  blankBelow: boolean;
   texelSize: number;
   center: Vector;
   /** The source lies within this sphere, this box and this upright cylinder round `center`. */

@@ -18,13 +18,16 @@ export interface ImpostorOptions {
 
 const CELL_STEP_PX = 2 ** COARSEST_MIPMAP;
 const MOST_MAP_PX = 4096;
+/** A model is blank from below when no view from there shows more than this share of the view from above. */
+const BLANK_SHARE = 0.02;
 
 /** Pictures a mesh from all round. It must have a triangle with an area. */
 export function buildImpostor(tree: TriangleTree, look: Look, options: ImpostorOptions): BakedImpostor {
   const extent = measureExtent(tree);
   const { center, radius, cylinderRadius } = extent;
   const rasterizer = new Rasterizer(tree, look);
-  const { resolutionPx, hemisphere = !showsFromBelow(rasterizer, center, radius) } = options;
+  const blankBelow = isBlankBelow(rasterizer, center, radius);
+  const { resolutionPx, hemisphere = blankBelow } = options;
   const { views = chooseViews(resolutionPx, hemisphere) } = options;
   checkSize(resolutionPx, views);
 
@@ -42,7 +45,7 @@ export function buildImpostor(tree: TriangleTree, look: Look, options: ImpostorO
       sums.encode(maps, { left: column * width, bottom: row * height, keepSpread: true });
     }
   }
-  return { kind: 'impostor', maps, views, hemisphere, texelSize, ...extent };
+  return { kind: 'impostor', maps, views, hemisphere, blankBelow, texelSize, ...extent };
 }
 
 /** Model units. At no smaller error is an impostor drawn with texels larger than pixels. */
@@ -82,14 +85,14 @@ function measureExtent(tree: TriangleTree): Pick<BakedImpostor, 'center' | 'radi
   return { center, radius, halfSize, cylinderRadius: Math.sqrt(squared) };
 }
 
-function showsFromBelow(rasterizer: Rasterizer, center: Vector, radius: number): boolean {
+function isBlankBelow(rasterizer: Rasterizer, center: Vector, radius: number): boolean {
   const sizePx = 32;
-  return spreadDirections(16)
-    .filter(([, y]) => y < -0.3)
-    .some((toEye) => {
-      const { entries } = rasterizer.draw(viewFrom(toEye, center, (2 * radius) / sizePx, sizePx));
-      return entries.subarray(0, sizePx * sizePx * SAMPLES_PER_PIXEL).some((entry) => entry >= 0);
-    });
+  const countCovered = (toEye: Vector): number => {
+    const { entries } = rasterizer.draw(viewFrom(toEye, center, (2 * radius) / sizePx, sizePx));
+    return entries.subarray(0, sizePx * sizePx * SAMPLES_PER_PIXEL).filter((entry) => entry >= 0).length;
+  };
+  const mostCovered = BLANK_SHARE * countCovered([0, 1, 0]);
+  return mostCovered > 0 && spreadDirections(32).every((toEye) => toEye[1] > 0 || countCovered(toEye) <= mostCovered);
 }
 
 /** Samples each triangle once in each texel where it shows, weighted by how much of the texel it covers. */

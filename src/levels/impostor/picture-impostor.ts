@@ -20,7 +20,8 @@ export function pictureImpostor(impostor: BakedImpostor): Subject {
     const { width, height } = view;
     const level = Math.min(COARSEST_MIPMAP, Math.floor(Math.log2(view.pixelSize / impostor.texelSize)));
     const textures = level > 0 ? finest.map((texture) => getMipmaps(texture)[level]) : finest;
-    const rays = viewsAround(impostor, view.toEye).map((cell) => new CellRay(impostor, cell, view));
+    const cells = impostor.blankBelow && view.toEye[1] < 0 ? [] : viewsAround(impostor, view.toEye);
+    const rays = cells.map((cell) => new CellRay(impostor, cell, view));
     const data = new Uint8Array(width * height * 4);
     lighting.aim(view);
     for (let row = 0, at = 0; row < height; row++) {

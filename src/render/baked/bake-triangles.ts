@@ -21,12 +21,12 @@ export function proxyTriangles({ attributes, indices }: BakedProxy, layers: Laye
 }
 
 export function impostorTriangles(impostor: BakedImpostor, layers: Layers, { sheet, left, bottom }: Place): Triangles {
-  const { maps, views, hemisphere, texelSize, center, radius, halfSize, cylinderRadius } = impostor;
+  const { maps, views, hemisphere, blankBelow, texelSize, center, radius, halfSize, cylinderRadius } = impostor;
   const cell = [maps.width / views, maps.height / views];
   const coarsestMipmap = Math.min(sheet.coarsestMipmap, Math.floor(Math.log2(cell[1] / LEAST_CELL_PX)));
   return card(center, {
     lodExtent: [...halfSize, cylinderRadius],
-    lodGrid: [radius, texelSize, views, Number(hemisphere)],
+    lodGrid: [radius, texelSize, views, Number(hemisphere) + 2 * Number(blankBelow)],
     lodSlot: [left, bottom, ...cell],
     lodConstants: [layers.roughness, layers.metalness, maps.emissiveScale, coarsestMipmap],
   });

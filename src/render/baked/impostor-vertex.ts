@@ -26,7 +26,8 @@ export const IMPOSTOR_VERTEX: StagePatch = {
     #define lodRadius lodGrid.x
     #define lodTexelSize lodGrid.y
     #define lodViews lodGrid.z
-    #define lodIsHemisphere (lodGrid.w > 0.5)
+    #define lodIsHemisphere (mod(lodGrid.w, 2.0) > 0.5)
+    #define lodIsBlankBelow (lodGrid.w > 1.5)
 
     vec2 lodFold(vec2 point) { return (1.0 - abs(point.yx)) * (step(0.0, point) * 2.0 - 1.0); }
 
@@ -86,6 +87,7 @@ export const IMPOSTOR_VERTEX: StagePatch = {
       vec2 lodReaches = vec2(lodReach(lodCard[0]), lodReach(lodCard[1]));
       vec3 lodOffset = lodCard * (lodReaches * (2.0 * uv - 1.0));
       lodOffset /= max(1.0 - lodReach(lodToEye) * lodNearness, 0.25);
+      if (lodIsBlankBelow && lodToEye.y < 0.0) lodOffset = vec3(0.0);
       vec3 transformed = position + lodOffset;
 
       lodCardPoint = lodOffset / lodTexelSize;

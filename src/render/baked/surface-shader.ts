@@ -42,7 +42,12 @@ export function surfacePatch(): ShaderPatch {
         normal_fragment_begin: /* glsl */ `
           float lodAgreement = min(length(lodNormal), 1.0);
           vec3 normal = normalize(lodNormalToView * (lodNormal + 1e-5));
-          vec3 nonPerturbedNormal = vec3(0.0, 0.0, 1.0);`,
+          // three roughens a surface by how fast it curves across the screen. Only a proxy has a shell to tell by.
+          #ifdef FLAT_SHADED
+            vec3 nonPerturbedNormal = normal;
+          #else
+            vec3 nonPerturbedNormal = normalize(vNormal);
+          #endif`,
         emissivemap_fragment: 'totalEmissiveRadiance += lodEmission;',
         lights_fragment_begin: /* glsl */ `
           vec3 lodArrivingLight = vec3(0.0);
