@@ -41,7 +41,8 @@ export class Studio {
     this.shapes = new BakedShapes(this.renderer);
     this.sun.position.set(-14, 16, 12);
     this.scene.add(this.sun, this.sky).background = new Color(SKY);
-    onTestFinished(() => {
+    onTestFinished(async ({ task }) => {
+      if (this.taken.length > 0) await this.save(task.name.replace(/\W+/g, '-'));
       this.shapes.dispose();
       this.renderer.dispose();
       this.renderer.forceContextLoss();
@@ -82,9 +83,11 @@ export class Studio {
     return { off: measureOffPixels(expected, actual).count / covered, expected, actual, empty };
   }
 
-  /** Writes the pictures taken so far side by side, for people to look at. */
-  async save(name: string, columns = 8): Promise<void> {
-    const { taken, sizePx } = this;
+  /** Writes the test's first pictures side by side, for people to look at. */
+  private async save(name: string): Promise<void> {
+    const { sizePx } = this;
+    const columns = 8;
+    const taken = this.taken.slice(0, 4 * columns);
     const canvas = document.createElement('canvas');
     canvas.width = sizePx * Math.min(columns, taken.length);
     canvas.height = sizePx * Math.ceil(taken.length / columns);
