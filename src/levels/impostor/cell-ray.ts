@@ -6,6 +6,12 @@ import { directionOf, FIRST_GUESS, type WeightedView } from './view-grid';
 
 const CLAMP: TextureUse['wrap'] = ['clamp', 'clamp'];
 
+/** The middle of a view's first pixel, in pixels from a point: to the right, and up. */
+export function locateFirstPixel(view: View, point: Vector): [number, number] {
+  const pixelsAlong = (axis: Vector): number => (dot(view.center, axis) - dot(point, axis)) / view.pixelSize;
+  return [pixelsAlong(view.right) + 0.5 - view.width / 2, pixelsAlong(view.up) + 0.5 - view.height / 2];
+}
+
 /** A pixel's ray, as one of an impostor's baked views sees it. */
 export class CellRay {
   /** For the cell's right, up and depth: the change with the pixel's column, with its row, and along the ray. */
@@ -25,9 +31,7 @@ export class CellRay {
     const { right, up, toEye } = viewFrom(directionOf(impostor, cell.column, cell.row), center, 1, 1);
     const inCell = (vector: Vector, scale: number): number[] =>
       [right, up, toEye].map((axis) => dot(axis, vector) * scale);
-    const pixelsFromCenter = (axis: Vector): number => (dot(view.center, axis) - dot(center, axis)) / view.pixelSize;
-    const firstColumn = pixelsFromCenter(view.right) + 0.5 - view.width / 2;
-    const firstRow = pixelsFromCenter(view.up) + 0.5 - view.height / 2;
+    const [firstColumn, firstRow] = locateFirstPixel(view, center);
     this.perColumn = inCell(view.right, view.pixelSize);
     this.perRow = inCell(view.up, view.pixelSize);
     this.direction = inCell(view.toEye, 1);

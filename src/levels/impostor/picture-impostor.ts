@@ -5,7 +5,7 @@ import { BACKGROUND, type Subject } from '../picture/picture-mesh';
 import { SAMPLES_PER_PIXEL } from '../picture/rasterizer';
 import { Surface } from '../picture/surface-sampler';
 import type { SourceTexture } from '../source-model';
-import { CellRay } from './cell-ray';
+import { CellRay, locateFirstPixel } from './cell-ray';
 import { COARSEST_MIPMAP, viewsAround } from './view-grid';
 
 /** Colour, normal, surface and, if there is one, the emissive map. */
@@ -22,13 +22,18 @@ export function pictureImpostor(impostor: BakedImpostor): Subject {
     const textures = level > 0 ? finest.map((texture) => getMipmaps(texture)[level]) : finest;
     const cells = impostor.blankBelow && view.toEye[1] < 0 ? [] : viewsAround(impostor, view.toEye);
     const rays = cells.map((cell) => new CellRay(impostor, cell, view));
+    const [firstColumn, firstRow] = locateFirstPixel(view, impostor.center);
+    const halfCellPx = impostor.texelSize / view.pixelSize / impostor.views / 2;
     const data = new Uint8Array(width * height * 4);
     lighting.aim(view);
     for (let row = 0, at = 0; row < height; row++) {
       for (let column = 0; column < width; column++, at += 4) {
+        const onCard =
+          shareWithin(firstColumn + column, impostor.maps.width * halfCellPx) *
+          shareWithin(firstRow + row, impostor.maps.height * halfCellPx);
         for (const ray of rays) ray.aim(column, row);
-        blendViews(rays, textures, impostor.maps.emissiveScale, surface);
-        const coverage = Math.round(surface.alpha * SAMPLES_PER_PIXEL) / SAMPLES_PER_PIXEL;
+        if (onCard > 0) blendViews(rays, textures, impostor.maps.emissiveScale, surface);
+        const coverage = Math.round(onCard * surface.alpha * SAMPLES_PER_PIXEL) / SAMPLES_PER_PIXEL;
         const lit = coverage > 0 ? lighting.shade(surface) : BACKGROUND;
         for (let channel = 0; channel < 3; channel++)
           data[at + channel] = BACKGROUND[channel] + coverage * (lit[channel] - BACKGROUND[channel]);
@@ -37,6 +42,11 @@ export function pictureImpostor(impostor: BakedImpostor): Subject {
     }
     return { width, height, data };
   };
+}
+
+/** How much of a pixel lies within `reachPx` of the middle of the card. */
+function shareWithin(offsetPx: number, reachPx: number): number {
+  return Math.max(0, Math.min(1, reachPx + 0.5 - Math.abs(offsetPx)));
 }
 
 function toTextures({ width, height, color, normal, surface, emissive }: BakedMaps): Textures {

@@ -23,7 +23,10 @@ export function proxyTriangles({ attributes, indices }: BakedProxy, layers: Laye
 export function impostorTriangles(impostor: BakedImpostor, layers: Layers, { sheet, left, bottom }: Place): Triangles {
   const { maps, views, hemisphere, blankBelow, texelSize, center, radius, halfSize, cylinderRadius } = impostor;
   const cell = [maps.width / views, maps.height / views];
-  const coarsestMipmap = Math.min(sheet.coarsestMipmap, Math.floor(Math.log2(cell[1] / LEAST_CELL_PX)));
+  const coarsestMipmap = Math.min(
+    sheet.coarsestMipmap,
+    Math.floor(Math.log2(Math.min(cell[0], cell[1] / LEAST_CELL_PX))),
+  );
   return card(center, {
     lodExtent: [...halfSize, cylinderRadius],
     lodGrid: [radius, texelSize, views, Number(hemisphere) + 2 * Number(blankBelow)],

@@ -18,7 +18,7 @@ import { PLACEMENT } from './placement-shader';
 import { PROXY } from './proxy-shader';
 import { patchMaterial, type ShaderPatch } from './shader-patch';
 import type { Sheet } from './sheet';
-import { LeastShare, type SoftEdges } from './soft-edges';
+import { createEdgeUniforms, type SoftEdges } from './soft-edges';
 import { layersPatch, surfacePatch } from './surface-shader';
 
 /** The settings of the source's materials that a bake does not hold. A material will do. */
@@ -70,7 +70,7 @@ function finishWithHoles(
     const material = create();
     return patchMaterial(material, [PLACEMENT, coveragePatch(edges.applyTo(material)), ...outline, ...lighting]);
   });
-  const casting = [CASTER, PLACEMENT, coveragePatch({ value: LeastShare.wholePixels }), ...outline];
+  const casting = [CASTER, PLACEMENT, coveragePatch(createEdgeUniforms()), ...outline];
   finish.depthMaterial = patchMaterial(new MeshDepthMaterial(), casting);
   finish.distanceMaterial = patchMaterial(new MeshDistanceMaterial(), casting);
   return finish;

@@ -1,14 +1,14 @@
-import type { IUniform } from 'three';
 import type { ShaderPatch } from './shader-patch';
+import type { EdgeUniforms } from './soft-edges';
 
 /**
- * Covers `diffuseColor.a` of each pixel: by multisampling down to `leastShare`, and below it by a 2 x 2 pattern. Unlike
+ * Covers `diffuseColor.a` of each pixel: by multisampling down to `lodLeastShare`, and below it by a 2 x 2 pattern. Unlike
  * a fixed threshold, this keeps the coverage of leaves and wires that mipmaps have spread thin.
  */
-export function coveragePatch(leastShare: IUniform<number>): ShaderPatch {
+export function coveragePatch(uniforms: EdgeUniforms): ShaderPatch {
   return {
     name: 'coverage',
-    uniforms: { lodLeastShare: leastShare },
+    uniforms,
     fragment: {
       head: /* glsl */ `
         uniform float lodLeastShare;

@@ -22,6 +22,8 @@ export const IMPOSTOR_VARYINGS = /* glsl */ `
 /** Fits a card round the model as this eye sees it, and picks the views as `viewsAround` does on the CPU. */
 export const IMPOSTOR_VERTEX: StagePatch = {
   head: /* glsl */ `${IMPOSTOR_VARYINGS}
+    // 2 over the viewport's height, or 0 where that is not known.
+    uniform float lodPixelHeight;
     attribute vec4 lodExtent, lodGrid, lodSlot, lodConstants;
     #define lodRadius lodGrid.x
     #define lodTexelSize lodGrid.y
@@ -64,10 +66,10 @@ export const IMPOSTOR_VERTEX: StagePatch = {
       lodMiddleC = lodSlot.xy + (c + 0.5) * lodSlot.zw;
     }
 
-    // How far the model reaches along a direction: the least of its sphere, box and cylinder, and a filter's width.
+    // How far the model reaches along a direction: the least of its sphere, box and cylinder.
     float lodReach(vec3 way) {
       float level = min(dot(abs(way.xz), lodExtent.xz), length(way.xz) * lodExtent.w);
-      return min(lodRadius, level + abs(way.y) * lodExtent.y) + lodTexelSize;
+      return min(lodRadius, level + abs(way.y) * lodExtent.y);
     }`,
   chunks: {
     // These are worked out for each pixel.
@@ -81,10 +83,16 @@ export const IMPOSTOR_VERTEX: StagePatch = {
       lodToEye = lodOffPole(normalize(lodToEye));
       lodPickViews(lodToEye);
 
+      // Filtering spreads the outline by a texel, or by a pixel in the mipmaps, but not past the cell.
+      float lodTexelInView = length(mat3(lodToView) * lodToEye) * lodTexelSize;
+      float lodPixelInView = lodPixelHeight / abs(projectionMatrix[1][1]);
+      if (lodInPerspective) lodPixelInView *= lodTexelInView / (lodNearness * lodTexelSize);
+      float lodSpread = max(1.0, lodPixelInView / lodTexelInView) * lodTexelSize;
       // The card grows as much as perspective enlarges the model's front.
       vec3 lodRight = lodRightOf(lodToEye);
       mat2x3 lodCard = mat2x3(lodRight, cross(lodToEye, lodRight));
       vec2 lodReaches = vec2(lodReach(lodCard[0]), lodReach(lodCard[1]));
+      lodReaches = min(lodReaches + lodSpread, lodSlot.zw / 2.0 * lodTexelSize);
       vec3 lodOffset = lodCard * (lodReaches * (2.0 * uv - 1.0));
       lodOffset /= max(1.0 - lodReach(lodToEye) * lodNearness, 0.25);
       if (lodIsBlankBelow && lodToEye.y < 0.0) lodOffset = vec3(0.0);
@@ -94,6 +102,6 @@ export const IMPOSTOR_VERTEX: StagePatch = {
       lodCardInView = (lodToView * vec4(transformed, 1.0)).xyz;
       lodEye = vec4(lodToEye, lodNearness * lodTexelSize);
       lodCell = vec4(lodSlot.zw / 2.0, lodRadius / lodTexelSize, lodConstants.w);
-      lodEven = vec4(lodConstants.xyz, length(mat3(lodToView) * lodToEye) * lodTexelSize);`,
+      lodEven = vec4(lodConstants.xyz, lodTexelInView);`,
   },
 };

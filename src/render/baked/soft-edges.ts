@@ -7,6 +7,7 @@ import {
   Mesh,
   OneFactor,
   ShaderMaterial,
+  Vector4,
   ZeroFactor,
   type IUniform,
   type Material,
@@ -16,7 +17,17 @@ import {
 } from 'three';
 
 /** The least share of a pixel that is covered by multisampling; smaller ones are made by a pattern of pixels. */
-export const LeastShare = { opaquePicture: 0.25, sealedPicture: 0.5, wholePixels: 1 } as const;
+const LeastShare = { opaquePicture: 0.25, sealedPicture: 0.5, wholePixels: 1 } as const;
+
+/** What a shader knows of the picture that it draws to. */
+export type EdgeUniforms = Record<'lodLeastShare' | 'lodPixelHeight', IUniform<number>>;
+
+/** For a picture of which nothing is known, such as a shadow map. */
+export function createEdgeUniforms(): EdgeUniforms {
+  return { lodLeastShare: { value: LeastShare.wholePixels }, lodPixelHeight: { value: 0 } };
+}
+
+const viewport = new Vector4();
 
 /**
  * Smooths the outlines of bakes by alpha to coverage. That writes its alpha to the picture too, so on a transparent
@@ -31,9 +42,9 @@ export class SoftEdges {
     this.canvasIsMultisampled = renderer.getContextAttributes()?.antialias === true;
   }
 
-  /** Sets a material up, and returns its `LeastShare` for whatever is being drawn to. */
-  applyTo(material: Material): IUniform<number> {
-    const leastShare: IUniform<number> = { value: LeastShare.wholePixels };
+  /** Sets a material up, and returns uniforms that follow whatever it is drawn to. */
+  applyTo(material: Material): EdgeUniforms {
+    const uniforms = createEdgeUniforms();
     material.setValues({
       alphaToCoverage: true,
       blending: CustomBlending,
@@ -42,10 +53,11 @@ export class SoftEdges {
       blendEquationAlpha: MaxEquation,
     });
     material.onBeforeRender = (_renderer, scene) => {
-      leastShare.value = this.chooseLeastShare(scene);
-      this.needsSealing ||= leastShare.value === LeastShare.sealedPicture;
+      uniforms.lodPixelHeight.value = 2 / this.renderer.getCurrentViewport(viewport).height;
+      uniforms.lodLeastShare.value = this.chooseLeastShare(scene);
+      this.needsSealing ||= uniforms.lodLeastShare.value === LeastShare.sealedPicture;
     };
-    return leastShare;
+    return uniforms;
   }
 
   /** From now on the seal is counted on to be in the scene. */

@@ -77,8 +77,12 @@ test('keeps its outline round an orbit and over the top, degree by degree', asyn
   expect(leastOverlap).toBeGreaterThan(0.9);
 });
 
-test.each([true, false])('keeps the coverage of foliage in its mipmaps, multisampled: %s', async (antialias) => {
-  const source = oak();
+test.each([
+  ['a tree', oak, true],
+  ['a tree without multisampling', oak, false],
+  ['a mast', () => Object.assign(tank(), { geometry: tank().geometry.scale(0.2, 2, 0.2) }), true],
+])('keeps the coverage of %s in its mipmaps', async (_, createSource, antialias) => {
+  const source = createSource();
   const { studio, bake, drawn } = await outlineOf(source, 48, { antialias });
   for (const diameterPx of [46, 22, 11, 6]) {
     const coverage = [0, 0];
