@@ -1,6 +1,7 @@
 import { LoadingManager, type WebGLRenderer } from 'three';
 import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { importBasisFiles, importDracoFiles } from './decoder-files';
+import { checkDecoderMayRun } from './page-policy';
 
 interface Decoder {
   attach(loader: GLTFLoader): void;
@@ -73,28 +74,10 @@ export class Decoders {
   private get(start: StartDecoder): Promise<Decoder> {
     let pending = this.started.get(start);
     if (!pending) {
-      pending = checkWorkersRun().then(() => start(this.renderer));
+      pending = checkDecoderMayRun(start === startKtx2).then(() => start(this.renderer));
       this.started.set(start, pending);
       pending.catch(() => this.started.delete(start));
     }
     return pending;
   }
-}
-
-/** The decoders wait for ever for a worker that the page's policy has refused. */
-function checkWorkersRun(): Promise<void> {
-  const script = 'new WebAssembly.Module(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])); postMessage(0);';
-  const url = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
-  let worker: Worker | undefined;
-  return new Promise<void>((resolve, reject) => {
-    worker = new Worker(url);
-    worker.onmessage = () => resolve();
-    worker.onerror = (event) => {
-      event.preventDefault();
-      reject(new Error("no worker may run WebAssembly; allow worker-src blob: and script-src 'wasm-unsafe-eval'"));
-    };
-  }).finally(() => {
-    worker?.terminate();
-    URL.revokeObjectURL(url);
-  });
 }

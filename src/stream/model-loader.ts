@@ -3,6 +3,7 @@ import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { Decoders } from './decoders';
 import { download, nameOfUrl, type FetchFunction } from './download';
 import { readGltfFile } from './gltf-file';
+import { PolicyError } from './page-policy';
 
 export interface ModelLoaderOptions {
   /** Serves the file, its buffers and its textures. */
@@ -79,6 +80,7 @@ export class ModelLoader {
       const { scene, animations } = await parseGltf(request);
       return { scene, animations, dispose: lifetime.abort.bind(lifetime) };
     } catch (cause) {
+      if (cause instanceof PolicyError) throw cause;
       // Draco rejects with its worker's message.
       const { message, error } = Object(cause) as { message?: string; error?: string };
       throw new Error(`could not be read (${message ?? error ?? String(cause)}). Check it with the glTF Validator.`, {

@@ -3,6 +3,7 @@ import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import type { Decoders } from './decoders';
 import { resourcesPlugin, type ResourceRequest } from './gltf-resources';
 import { msftLodPlugin } from './msft-lod';
+import { pacingPlugin } from './pacing';
 
 export interface ParseRequest extends ResourceRequest {
   decoders: Decoders;
@@ -12,7 +13,10 @@ export interface ParseRequest extends ResourceRequest {
 /** What the file's scenes hold is freed when the request's signal aborts. */
 export async function parseGltf(request: ParseRequest): Promise<GLTF> {
   const { file, baseUrl, signal } = request;
-  const loader = new GLTFLoader().register((parser) => resourcesPlugin(parser, request)).register(msftLodPlugin);
+  const loader = new GLTFLoader()
+    .register((parser) => resourcesPlugin(parser, request))
+    .register((parser) => pacingPlugin(parser, signal))
+    .register(msftLodPlugin);
   signal.throwIfAborted();
   await request.decoders.attach(loader, file.json.extensionsUsed ?? []);
   signal.throwIfAborted();

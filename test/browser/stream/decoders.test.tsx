@@ -78,6 +78,16 @@ test.each(Object.keys(COMPRESSED))('%s is decoded by workers that end with the l
   ).toEqual([]);
 });
 
+test('a decoder that the page may not run is an error, not a wait', async () => {
+  class RefusedWorker extends Worker {
+    constructor() {
+      super('data:text/javascript,throw new EvalError()');
+    }
+  }
+  vi.stubGlobal('Worker', RefusedWorker);
+  await expect((await open(await COMPRESSED.KTX2())).draw()).rejects.toThrow(/security policy.*worker-src blob:/);
+});
+
 test.each(['Draco', 'meshopt'])('damaged %s data is an error', async (kind) => {
   const files = await COMPRESSED[kind]();
   const bytes = new Uint8Array(files['/site/model'] as ArrayBuffer);
