@@ -112,7 +112,7 @@ export function countChanged(first: Picture, second: Picture, tolerance = 3): nu
 
 /** The sum of one channel over the picture, from 0 to 1 a pixel. */
 export function sumOf({ data }: Picture, channel = 0): number {
-  return data.reduce((sum: number, byte, at) => (at % 4 === channel ? sum + byte / 255 : sum), 0);
+  return [...data].reduce((sum, byte, at) => (at % 4 === channel ? sum + byte / 255 : sum), 0);
 }
 
 export function instanced(baked: BakedShape, matrices = [new Matrix4()]): InstancedMesh {
