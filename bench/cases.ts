@@ -31,7 +31,7 @@ export const CASES: Record<string, Case> = {
   },
   town: {
     createScene: (small) => loadTown(small ? { copies: 20 } : {}),
-    setups: [...WEBGL_SETUPS, 'instanced-by-shape', 'meshlets'],
+    setups: [...WEBGL_SETUPS, 'instanced-by-shape'],
     needsModels: true,
   },
   forest: {
@@ -40,7 +40,7 @@ export const CASES: Record<string, Case> = {
   },
   million: {
     createScene: (small) => createForest({ trees: small ? 20_000 : 1_000_000 }),
-    setups: ['instanced-mesh', 'kit'],
+    setups: ['instanced-mesh', 'instanced-no-bvh', 'kit'],
     isTooLargeForReference: true,
   },
   moving: {

@@ -13,15 +13,20 @@ export interface Level {
 export type Weights = Record<string, number>;
 
 const MOST_LEVELS = 8;
+/** Enough to keep a road from bleeding into a lawn, and little enough that levels come in early. */
+const SOME_APPEARANCE: Weights = { normal: 0.05, color: 0.1, uv: 0.1 };
 const APPEARANCE: Weights = { normal: 0.5, color: 1, uv: 1 };
 const FLAGS: SimplifierFlags[] = ['Permissive', 'Prune', 'ErrorClamped'];
 
-/** Up to eight levels, the source first, each with half the triangles of the one before. Errors only grow. */
-export function buildLevels(source: BufferGeometry, weights = APPEARANCE): Level[] {
+/**
+ * Up to eight levels, the source first, each with half the triangles of the one before. Each is made from the source,
+ * so that its error is from the source too.
+ */
+export function buildLevels(source: BufferGeometry, weights = SOME_APPEARANCE): Level[] {
   const levels = [{ geometry: source, error: 0 }];
   while (levels.length < MOST_LEVELS) {
     const finer = levels.at(-1)!;
-    const { geometry, error } = simplify(finer.geometry, 0.5, weights);
+    const { geometry, error } = simplify(source, 0.5 ** levels.length, weights);
     if (geometry.index!.count === 0 || geometry.index!.count > 0.9 * finer.geometry.index!.count) break;
     levels.push({ geometry, error: Math.max(finer.error, error) });
   }

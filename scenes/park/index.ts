@@ -1,9 +1,9 @@
 import { createDaylight } from '../daylight';
 import { rectangle } from '../footprint';
-import { createLand } from '../land';
 import { createRandom, type Random } from '../random';
 import { countCopies, place, type Placement, type SceneData, type SceneModel, type SceneView } from '../scene-data';
 import { createBuilding } from './building';
+import { createCountryside } from './countryside';
 import { createGround } from './ground';
 import { createLamps } from './lamps';
 import { createPlan, KERB_M, STREET_M, type Plan } from './plan';
@@ -24,7 +24,7 @@ const LOT_OFFSET_M = 18;
 export function createPark({ blocksAcross = 15, seed = 1 }: ParkOptions = {}): SceneData {
   const plan = createPlan(blocksAcross, createRandom(seed));
   const models = [
-    place(createLand(0x86a65c, [rectangle(plan.widthM, plan.widthM)])),
+    place(createCountryside(plan, createRandom(seed + 4))),
     place(createGround(plan)),
     ...raiseBuildings(plan, createRandom(seed + 1)),
     ...plantTrees(plan, 4 * plan.builtBlocks.length * TREES_PER_BUILDING, createRandom(seed + 2)),
@@ -51,7 +51,7 @@ function raiseBuildings({ builtBlocks, widthM, gardenM }: Plan, random: Random):
   });
   return placements.map((copies, design) => {
     const height = design / (designs - 1);
-    return place(createBuilding(Math.round(7.5 + 19.5 * height + 22 * height ** 4), random), copies);
+    return place(createBuilding(Math.round(7.7 + 19.5 * height + 22 * height ** 4), random), copies);
   });
 }
 
