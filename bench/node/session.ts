@@ -6,6 +6,10 @@ import { ensureChromium, HARDWARE_FLAGS, SOFTWARE_FLAGS, SOFTWARE_WEBGPU_FLAGS }
 import { projectRoot, sourceConfig } from '../../scripts/source-config';
 
 export const RESULTS_FOLDER = `${projectRoot}.cache/bench`;
+const ISOLATION_HEADERS = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
 const HEAP_FLAGS = ['--enable-precise-memory-info', '--js-flags=--expose-gc'];
 
 export interface Session {
@@ -27,9 +31,10 @@ export async function openSession(usesGpu: boolean): Promise<Session> {
     logLevel: 'error',
     // Names are kept, so that errors and profiles can be read.
     build: { outDir, minify: false, target: 'esnext', reportCompressedSize: false },
-    preview: { port: 0, host: '127.0.0.1' },
+    // Isolation makes the page's clock precise to 5 microseconds instead of 100.
+    preview: { port: 0, host: '127.0.0.1', headers: ISOLATION_HEADERS },
   });
-  await build(config);
+  if (process.env.STUB_KIT) await build(config);
   const server = await preview(config);
 
   const inPage: Session['inPage'] = async (job, usesWebGPU = false) => {
@@ -59,5 +64,9 @@ export async function openSession(usesGpu: boolean): Promise<Session> {
     });
     return `Chromium ${page.context().browser()!.version()}, ${renderer}`;
   });
-  return { machine: `${browserAndRenderer}, ${cpus().length} cores (${process.arch})`, inPage, close: () => server.close() };
+  return {
+    machine: `${browserAndRenderer}, ${cpus().length} cores (${process.arch})`,
+    inPage,
+    close: () => server.close(),
+  };
 }
