@@ -218,6 +218,8 @@ export class LevelPicker {
   /** The selection whose camera and settings decide a crowd's levels. */
   private leaderOf(crowd: Crowd): Selection {
     const { selection } = this;
-    return selection.shadowOf && crowd.hierarchy.standIns ? selection.shadowOf : selection;
+    if (!selection.shadowOf || !crowd.hierarchy.standIns) return selection;
+    selection.followsMain = true;
+    return selection.shadowOf;
   }
 }

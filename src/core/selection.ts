@@ -24,4 +24,6 @@ export class Selection<Level extends SelectableLevel = SelectableLevel> {
   skipFadesFrom = Infinity;
   /** For a shadow map: the main camera's selection, whose authored levels it follows so that they do not shade each other. */
   shadowOf: Selection<Level> | null = null;
+  /** Set once it has met such levels. */
+  followsMain = false;
 }

@@ -42,6 +42,7 @@ const RULES: Record<string, Rule | undefined> = {
   pixelError: atLeastZero('a number of pixels'),
   hysteresis: numberRule('a share from 0 up to, but not including, 1', (n) => n >= 0 && n < 1),
   fadeDuration: atLeastZero('a number of seconds'),
+  opacity: numberRule('a number from 0 to 1', (n) => n >= 0 && n <= 1),
   duration: atLeastZero('a number of seconds'),
   budget: { accepts: (value) => typeof value === 'object' && value !== null, expected: 'like { triangles: 1e6 }' },
   'budget.triangles': numberRule('a number above 0', (n) => n > 0),

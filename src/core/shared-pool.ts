@@ -11,6 +11,10 @@ export class SharedPool<Key, Value extends Disposable> {
   private readonly entries = new Map<Value, { key: Key; users: number }>();
   private readonly unused = new Set<Value>();
 
+  get size(): number {
+    return this.byKey.size;
+  }
+
   find(key: Key): Value | undefined {
     return this.byKey.get(key);
   }
@@ -40,13 +44,15 @@ export class SharedPool<Key, Value extends Disposable> {
     return this.byKey.values();
   }
 
-  sweep(): void {
-    if (this.unused.size === 0) return;
+  /** Frees what nobody holds, and tells whether there was any. */
+  sweep(): boolean {
+    if (this.unused.size === 0) return false;
     for (const value of this.unused) {
       this.byKey.delete(this.entries.get(value)!.key);
       this.entries.delete(value);
       this.unused.delete(value);
       value.dispose();
     }
+    return true;
   }
 }

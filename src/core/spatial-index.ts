@@ -1,6 +1,7 @@
 import type { Ray } from 'three';
 import { emptyBox, growBox, type Box } from './box';
 import { HALF_SIZE, SCALE, SHAPE_STRIDE, type Placements } from './placements';
+import { crossesBox, crossesPlacement } from './ray';
 import { NO_LEVEL } from './region';
 
 const LEAF_SIZE = 48;
@@ -87,10 +88,10 @@ export class SpatialIndex {
     this.refit(this.root);
   }
 
-  /** Visits the members of every leaf that the ray crosses. */
+  /** Visits the members whose bounds the ray crosses. */
   castRay(ray: Ray, visit: (id: number) => void, cell: Cell = this.root): void {
-    if (cell.count === 0 || rayEntry(ray, cell.bounds) === Infinity) return;
-    for (const id of cell.members) visit(id);
+    if (cell.count === 0 || !crossesBox(ray, cell.bounds)) return;
+    for (const id of cell.members) if (crossesPlacement(ray, this.placements, id)) visit(id);
     if (!cell.low) return;
     this.castRay(ray, visit, cell.low);
     this.castRay(ray, visit, cell.high!);
@@ -196,18 +197,4 @@ function partition(cell: Cell, records: Float64Array, start: number, end: number
     middle += 4;
   }
   return middle;
-}
-
-/** How far along the ray the box starts; Infinity when the ray misses it. */
-export function rayEntry({ origin, direction }: Ray, box: Readonly<Box>): number {
-  let near = 0;
-  let far = Infinity;
-  for (let axis = 0; axis < 3; axis++) {
-    const a = (box[axis] - origin.getComponent(axis)) / direction.getComponent(axis);
-    const b = (box[axis + 3] - origin.getComponent(axis)) / direction.getComponent(axis);
-    // A ray along a face gives NaN, which fails both tests and so rules nothing out.
-    if (Math.min(a, b) > near) near = Math.min(a, b);
-    if (Math.max(a, b) < far) far = Math.max(a, b);
-  }
-  return near <= far ? near : Infinity;
 }

@@ -44,6 +44,33 @@ export function createDrawLevel(kind: string, draws: readonly Draw[], firstSlot 
   };
 }
 
+/** A level whose draws are dear to make, and are made when selection first asks for it. */
+export class LazyLevel implements DrawLevel {
+  readonly firstSlot = 0;
+  private made: DrawLevel | null = null;
+
+  constructor(
+    readonly kind: string,
+    private readonly makeDraws: () => Draw[],
+  ) {}
+
+  get draws(): readonly Draw[] {
+    return this.level.draws;
+  }
+
+  get triangles(): number {
+    return this.level.triangles;
+  }
+
+  get blended(): boolean {
+    return this.level.blended;
+  }
+
+  private get level(): DrawLevel {
+    return (this.made ??= createDrawLevel(this.kind, this.makeDraws()));
+  }
+}
+
 export function isBlended({ finish: { solid } }: Draw): boolean {
   return solid.transparent || ((solid as { transmission?: number }).transmission ?? 0) > 0;
 }
@@ -52,7 +79,7 @@ export function isBlended({ finish: { solid } }: Draw): boolean {
 export interface PaintedCrowd extends Crowd<DrawLevel> {
   /** Linear red, green and blue for each slot. */
   slotColors: number[];
-  /** The same for each instance, in place of all slots' colours; negative for an instance that has none. */
+  /** The same for each instance, in place of all slots' colours. */
   instanceColors: Float32Array | null;
   /** The component's own flags, which add to those of the meshes. */
   castShadow: boolean;

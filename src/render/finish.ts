@@ -1,10 +1,12 @@
 import { Color, type Material } from 'three';
 import { ditherByMatrix } from './dither-shader';
+import type { PartPalette } from './part-palette';
 
 /** What a component puts over its materials. Colours are not here: they go with each copy. */
 export interface FinishStyle {
   emissive?: Color;
   opacity?: number;
+  palette?: PartPalette;
 }
 
 /** A material of the kit's own, shared by all that look alike, in a solid and a fading form. */
@@ -42,7 +44,10 @@ export class CopiedFinish extends Finish {
     private readonly style: FinishStyle,
   ) {
     const first = copyLook(blankLike(source), source, style);
-    super(() => copyLook(blankLike(first), first, {}));
+    super(() => {
+      const material = copyLook(blankLike(first), first, {});
+      return style.palette?.paint(material) ?? material;
+    });
     this.original = first;
     this.sourceVersion = source.version;
   }
@@ -67,7 +72,7 @@ function blankLike(source: Material): Material {
 function copyLook(target: Material, source: Material, { emissive, opacity }: FinishStyle): Material {
   // `copy` would serialize `userData`, which may be circular, and would freeze the planes by cloning them.
   target.copy(Object.create(source, { userData: { value: {} }, clippingPlanes: { value: null } }) as Material);
-  target.clippingPlanes = source.clippingPlanes;
+  target.clippingPlanes = source.clippingPlanes?.slice() ?? null;
   const colors = target as { color?: Color; emissive?: Color; emissiveIntensity?: number };
   colors.color?.copy(WHITE);
   if (emissive && colors.emissive) {

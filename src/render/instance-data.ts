@@ -39,8 +39,8 @@ export function writeColor(
   at: number,
 ): void {
   const { slotColors, instanceColors } = placements.owners[id]!;
-  const own = instanceColors ? placements.instances[id] * 3 : 0;
-  if (instanceColors && instanceColors[own] >= 0) {
+  if (instanceColors) {
+    const own = placements.instances[id] * 3;
     for (let channel = 0; channel < 3; channel++) target[at + channel] = instanceColors[own + channel];
   } else {
     for (let channel = 0; channel < 3; channel++) target[at + channel] = slotColors[slot * 3 + channel];

@@ -18,6 +18,8 @@ export class Pass implements Packing {
   readonly selection = new Selection<DrawLevel>();
   /** The world's version when it was last selected. */
   selectedAt = -1;
+  /** How many selections the main view had made by then. */
+  followedAt = -1;
   /** The last frame that rendered it. */
   usedAt = 0;
   private readonly objects: Object3D[] = [];

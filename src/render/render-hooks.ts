@@ -3,10 +3,10 @@ import { BufferGeometry, LOD, Mesh, MeshBasicMaterial, type Camera, type Object3
 export interface RenderListener {
   /** three is about to list what `camera` draws. World matrices are up to date, and nothing is uploaded yet. */
   beginView(camera: Camera): Object3D[];
-  /** three has listed everything in the world. */
-  endView(): void;
   /** three is about to draw one face of a shadow map. */
   beginShadow(shadowCamera: Camera): Object3D[];
+  /** three has visited everything in the world, for either. */
+  endListing(): void;
 }
 
 const NO_CHILDREN: Object3D[] = [];
@@ -48,16 +48,18 @@ export class RenderHooks {
     };
     const shadowEnd = this.createCaster();
     shadowEnd.intersectsFrustum = () => {
+      if (shadowStart.children !== NO_CHILDREN) listener.endListing();
       shadowStart.children = NO_CHILDREN;
       return false;
     };
-    const casters = [shadowStart, shadowEnd];
+    const casters = [shadowStart];
 
     this.first = new Hook((camera) => (this.first.children = listener.beginView(camera)));
     this.last = new Hook(() => {
       this.first.children = casters;
-      listener.endView();
+      listener.endListing();
     });
+    this.last.add(shadowEnd);
   }
 
   dispose(): void {

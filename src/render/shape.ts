@@ -1,5 +1,6 @@
 import { BufferAttribute, BufferGeometry } from 'three';
 import type { Attributes } from '../levels/source-model';
+import { PART_ATTRIBUTE } from './part-palette';
 
 export interface Triangles {
   attributes: Attributes;
@@ -12,7 +13,11 @@ export class Shape {
   readonly onDispose = new Set<() => void>();
   private built: BufferGeometry | null = null;
 
-  constructor(readonly source: Triangles) {}
+  /** `parts` is given when a palette paints it. */
+  constructor(
+    readonly source: Triangles,
+    private readonly parts: Uint32Array | null = null,
+  ) {}
 
   get triangles(): number {
     return this.source.indices.length / 3;
@@ -35,6 +40,7 @@ export class Shape {
     for (const [name, { array, itemSize }] of Object.entries(attributes)) {
       this.built.setAttribute(name, new BufferAttribute(array, itemSize));
     }
+    if (this.parts) this.built.setAttribute(PART_ATTRIBUTE, new BufferAttribute(new Float32Array(this.parts), 1));
     return this.built.setIndex(new BufferAttribute(indices, 1));
   }
 

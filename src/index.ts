@@ -1,0 +1,13 @@
+export type { ForcedLevel, LODBudget, LODSettings } from './core/settings';
+export { createLODStore, type LODState, type LODStats, type LODStore } from './core/store';
+export { DitherFade, type DitherFadeProps } from './react/DitherFade';
+export { Imposter, type ImposterProps } from './react/Imposter';
+export { LODWorld, type LODWorldProps } from './react/LODWorld';
+export { ScreenLOD, type LODEvent, type ScreenLODProps } from './react/ScreenLOD';
+export { useLOD } from './react/world-context';
+export type { LODInstance, LODInstanceChange, LODInstances } from './scene/placing/instances';
+export type { LODGroup } from './scene/placing/lod-group';
+export type { LODModelInfo } from './scene/placing/owner-props';
+export type { LODPartStyle, LODStyle } from './scene/placing/style';
+export type { LODSwitch } from './scene/switch-event';
+export type { LODPartInfo } from './scene/template/part-table';

@@ -1,0 +1,38 @@
+import { BufferAttribute, BufferGeometry } from 'three';
+import { MeshBVH, type SerializedBVH } from 'three-mesh-bvh';
+import { buildLevelTree } from './build-level-tree';
+import { bakeImpostor } from './impostor/bake-impostor';
+import type { LevelTree } from './level-tree';
+import { measureAuthoredLevels } from './measure-authored-levels';
+import type { Primitive, SourceModel } from './source-model';
+
+/** What to make of a model: a tree of levels, with or without bakes, or its impostor alone. */
+export type Recipe = { kind: 'levels'; bake: boolean } | { kind: 'impostor'; resolutionPx?: number; views?: number };
+
+/** The work that a worker does. Primitives are sent ahead one at a time, so that no message stalls the page. */
+export class Builder {
+  private primitives: Primitive[] = [];
+
+  receive(primitive: Primitive): void {
+    this.primitives.push(primitive);
+  }
+
+  build(look: Omit<SourceModel, 'primitives'>, recipe: Recipe): Promise<LevelTree> {
+    const model = { ...look, primitives: this.primitives.splice(0) };
+    if (recipe.kind === 'levels') return buildLevelTree(model, { bake: recipe.bake });
+    const { resolutionPx, views } = recipe;
+    return bakeImpostor(model, { resolutionPx, views });
+  }
+
+  /** A tree for casting rays at indexed triangles, which leaves their order as it is. */
+  buildRayTree(positions: Float32Array, indices: Uint32Array): SerializedBVH {
+    const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
+    const tree = new MeshBVH(geometry.setIndex(new BufferAttribute(indices, 1)), { indirect: true });
+    return { ...MeshBVH.serialize(tree, { cloneBuffers: false }), index: null };
+  }
+
+  /** The errors of authored levels, whose primitives were sent finest first. */
+  measure(primitiveCounts: number[]): number[] {
+    return measureAuthoredLevels(primitiveCounts.map((count) => this.primitives.splice(0, count)));
+  }
+}

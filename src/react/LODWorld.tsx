@@ -1,0 +1,77 @@
+import { useFrame, useStore, useThree } from '@react-three/fiber';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import type { LODSettings } from '../core/settings';
+import { createLODStore, type LODStore } from '../core/store';
+import { acceptHit } from '../scene/picking/describe-hit';
+import { World, type WorldOptions } from '../scene/world';
+import { WorldContext } from './world-context';
+
+export interface LODWorldProps extends Partial<LODSettings>, WorldOptions {
+  /** From `createLODStore`, to reach the state from outside the canvas. */
+  store?: LODStore;
+  children?: ReactNode;
+}
+
+/** Holds the store and the one loop that all the kit's components inside it share. */
+export function LODWorld(props: LODWorldProps): ReactNode {
+  const { store, children, fetch, extendLoader, createWorker, onSettled, onError, onSwitch, ...settings } = props;
+  const renderer = useThree((state) => state.gl);
+  const invalidate = useThree((state) => state.invalidate);
+  const [ownStore] = useState(createLODStore);
+  const isSupported = 'isWebGLRenderer' in renderer;
+  const world = useMemo(() => {
+    if (isSupported) return new World(renderer, store ?? ownStore, invalidate);
+    throw new Error(
+      "r3f-lod: <LODWorld> needs a WebGLRenderer, not a WebGPU one. Leave the <Canvas>'s gl prop at its default.",
+    );
+  }, [renderer, isSupported, store, ownStore, invalidate]);
+
+  useLayoutEffect(
+    () => void Object.assign(world.options, { fetch, extendLoader, createWorker, onSettled, onError, onSwitch }),
+  );
+  useSettings(world, settings);
+  useEffect(() => world.open(), [world]);
+  useHitFilter();
+  useFrame((state, seconds) => world.tick(state, seconds));
+
+  return (
+    <primitive key={world.root.uuid} object={world.root}>
+      <primitive object={world.hooks.first} />
+      <group>
+        <WorldContext value={world}>{children}</WorldContext>
+      </group>
+      <primitive object={world.hooks.last} />
+    </primitive>
+  );
+}
+
+/** Applies a prop only when its value changes, so that a re-render does not undo `configure`. */
+function useSettings(world: World, { budget, ...others }: Partial<LODSettings>): void {
+  const applied = useRef({ world, values: new Map<string, unknown>() });
+  useLayoutEffect(() => {
+    if (applied.current.world !== world) applied.current = { world, values: new Map() };
+    const before = applied.current.values;
+    const budgets = Object.entries(budget ?? {}).map(([name, value]) => [`budget.${name}`, value] as const);
+    const values = (applied.current.values = new Map<string, unknown>([...Object.entries(others), ...budgets]));
+    for (const name of new Set([...before.keys(), ...values.keys()])) {
+      if (Object.is(before.get(name), values.get(name))) continue;
+      const [setting, field] = name.split('.');
+      try {
+        world.store.getState().configure({ [setting]: field ? { [field]: values.get(name) } : values.get(name) });
+      } catch (error) {
+        world.report(error as Error);
+      }
+    }
+  });
+}
+
+/** R3F casts rays straight at meshes that have handlers, even where the kit hides them. */
+function useHitFilter(): void {
+  const root = useStore();
+  useEffect(() => {
+    const { events, setEvents } = root.getState();
+    const { filter } = events;
+    setEvents({ filter: (hits, state) => (filter?.(hits, state) ?? hits).filter(acceptHit) });
+    return () => setEvents({ filter });
+  }, [root]);
+}

@@ -1,0 +1,20 @@
+import type { Camera, PerspectiveCamera } from 'three';
+import type { LODStore } from '../core/store';
+
+/** Keeps the store's `fov` and the active camera's equal, whichever of them changed. */
+export class FovLink {
+  private known: number | null = null;
+
+  constructor(private readonly store: LODStore) {}
+
+  follow(camera: Camera): void {
+    const { fov } = this.store.getState();
+    const lens = 'isPerspectiveCamera' in camera ? (camera as PerspectiveCamera) : null;
+    if (lens && fov !== null && fov !== this.known) {
+      lens.fov = fov;
+      lens.updateProjectionMatrix();
+    }
+    this.known = lens?.fov ?? null;
+    if (fov !== this.known) this.store.setState({ fov: this.known });
+  }
+}

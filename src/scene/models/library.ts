@@ -1,0 +1,76 @@
+import type { WebGLRenderer } from 'three';
+import { Hasher, identityOf } from '../../core/hasher';
+import { SharedPool } from '../../core/shared-pool';
+import { BakedShapes } from '../../render/baked/baked-shapes';
+import { CopiedFinish, type Finish, type FinishStyle } from '../../render/finish';
+import { TextureReader } from '../../render/texture-reader';
+import type { MaterialWatch } from '../watch/material-watch';
+import type { Build } from './build';
+import type { Look } from './look';
+import type { Model } from './model';
+import type { WorkerPool } from './worker-pool';
+
+/** All that the users of one world share, each thing under a key that stands for its content. */
+export class Library {
+  readonly models = new SharedPool<number, Model>();
+  readonly looks = new SharedPool<number, Pick<Look, 'hierarchy' | 'dispose'>>();
+  readonly finishes = new SharedPool<number, Finish>();
+  readonly atlases: BakedShapes;
+  readonly textureReader: TextureReader;
+  private readonly modelsToSweep = new Set<Model>();
+
+  constructor(
+    renderer: WebGLRenderer,
+    readonly workers: WorkerPool,
+  ) {
+    this.atlases = new BakedShapes(renderer);
+    this.textureReader = new TextureReader(renderer);
+  }
+
+  get bytes(): number {
+    let bytes = this.atlases.bytes;
+    for (const model of this.models.values()) for (const build of model.builds.values()) bytes += build.bytes;
+    return bytes;
+  }
+
+  acquireFinish(watch: MaterialWatch, style: FinishStyle): Finish {
+    const { emissive, opacity = 1, palette } = style;
+    const hasher = new Hasher()
+      .add(watch.finishKey)
+      .addAll(emissive?.toArray() ?? [])
+      .add(opacity);
+    return this.finishes.acquire(hasher.add(palette ? identityOf(palette) : 0).digest(), () => {
+      const finish = new CopiedFinish(watch.material, { ...style, emissive: emissive?.clone() });
+      if (watch.bakeKey === null) {
+        watch.followers.add(finish);
+        finish.onDispose.add(() => watch.followers.delete(finish));
+      }
+      return finish;
+    });
+  }
+
+  releaseBuild(model: Model, build: Build): void {
+    model.builds.release(build);
+    this.modelsToSweep.add(model);
+  }
+
+  /** Frees what nobody uses any more, and tells whether anything drawable was among it. Not during a render. */
+  sweep(): boolean {
+    const freed = this.looks.sweep();
+    if (this.modelsToSweep.size > 0) {
+      for (const model of this.modelsToSweep) model.builds.sweep();
+      this.modelsToSweep.clear();
+    }
+    this.models.sweep();
+    this.finishes.sweep();
+    return freed;
+  }
+
+  /** Call once all users have let go. */
+  dispose(): void {
+    this.sweep();
+    this.workers.dispose();
+    this.atlases.dispose();
+    this.textureReader.dispose();
+  }
+}

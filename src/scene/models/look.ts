@@ -1,0 +1,123 @@
+import type { Hierarchy, Region } from '../../core/region';
+import { filterParts } from '../../levels/filter-parts';
+import { chainOf, type Level, type LevelTree } from '../../levels/level-tree';
+import type { Primitive } from '../../levels/source-model';
+import { createDrawLevel, Draw, LazyLevel, type DrawLevel } from '../../render/draw';
+import type { Finish } from '../../render/finish';
+import { Shape } from '../../render/shape';
+import type { Build } from './build';
+import type { Dress } from './dress';
+import type { Library } from './library';
+import type { Model } from './model';
+
+const CHILDREN = createDrawLevel('regions', []);
+
+/** A build in one set of materials, as selection walks it. All who want the same share it, and so share its draws. */
+export class Look {
+  readonly hierarchy: Hierarchy<DrawLevel>;
+  private readonly draws: Draw[] = [];
+  private readonly cutShapes: Shape[] = [];
+  private readonly finishes = new Map<string, Finish>();
+  /** The opacity of each part that is not drawn as the build has it. */
+  private readonly cuts: Map<number, number>;
+  /** That of the whole, then the others among the cuts. */
+  private readonly opacities: number[];
+  private regionCount = 0;
+
+  constructor(
+    private readonly model: Model,
+    private readonly build: Build,
+    private readonly dress: Dress,
+    options: { withBakes: boolean; provisional: boolean },
+    private readonly library: Library,
+  ) {
+    model.builds.retain(build);
+    this.cuts = new Map(dress.partOpacities);
+    for (const part of dress.omitted) if (!build.origin.omitted.has(part)) this.cuts.set(part, 0);
+    // Now, while the materials still are what the key says.
+    this.opacities = [...new Set([dress.opacity ?? 1, ...this.cuts.values()])];
+    for (const opacity of this.opacities) this.makeFinishes(opacity);
+    // Every build of a model has the source's bounds, so that its copies need not be placed again.
+    const root = { ...this.toRegion(build.tree!, options.withBakes), bounds: model.bounds, radius: model.radius };
+    const { regionCount } = this;
+    this.hierarchy = { root, regionCount, metric: 'error', standIns: null, provisional: options.provisional };
+  }
+
+  dispose(): void {
+    for (const thing of [...this.draws, ...this.cutShapes]) thing.dispose();
+    for (const finish of this.finishes.values()) this.library.finishes.release(finish);
+    this.library.releaseBuild(this.model, this.build);
+  }
+
+  private makeFinishes(opacity: number): void {
+    const { slots, emissive, palette } = this.dress;
+    slots.forEach(({ material }, slot) => {
+      this.finishes.set(`${slot} ${opacity}`, this.library.acquireFinish(material, { emissive, palette, opacity }));
+    });
+  }
+
+  private toRegion(tree: LevelTree, withBakes: boolean): Region<DrawLevel> {
+    const index = this.regionCount++;
+    const isCut = this.holdsAny(tree, this.cuts);
+    const chain = chainOf(tree.levels, withBakes && !isCut && !this.holdsAny(tree, this.dress.paintedParts));
+    const children = tree.children.map((child) => this.toRegion(child, withBakes));
+    const thresholds = chain.map(({ error }) => error);
+    const levels = chain.map((level) =>
+      isCut
+        ? new LazyLevel(level.kind, () => level.primitives.flatMap((primitive) => this.cut(primitive)))
+        : createDrawLevel(level.kind, this.toDraws(level)),
+    );
+    if (children.length > 0) {
+      thresholds.unshift(0);
+      levels.unshift(CHILDREN);
+    }
+    const sourceTriangles =
+      children.length > 0
+        ? children.reduce((sum, child) => sum + child.sourceTriangles, 0)
+        : index === 0
+          ? this.model.triangles
+          : chain[0].primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+    return { index, bounds: tree.bounds, radius: tree.radius, thresholds, levels, children, sourceTriangles };
+  }
+
+  private holdsAny(tree: LevelTree, parts: ReadonlySet<number> | ReadonlyMap<number, number> | undefined): boolean {
+    if (!parts?.size) return false;
+    const held = this.build.partsOf(tree);
+    if (!held) return true;
+    const [few, many] = held.size < parts.size ? [held, parts] : [parts, held];
+    for (const part of few.keys()) if (many.has(part)) return true;
+    return false;
+  }
+
+  private toDraws({ primitives, bake }: Level): Draw[] {
+    const { slots, palette } = this.dress;
+    const draws = primitives.map((primitive) => this.draw(this.build.shapeOf(primitive, !!palette), primitive));
+    if (!bake) return draws;
+    const { shape, finish, poolable } = this.build.bakes.get(bake)!;
+    const casts = slots.some((slot) => slot.castShadow);
+    const receives = slots.some((slot) => slot.receiveShadow);
+    // A bake's colour comes after those of the slots.
+    this.draws.push(new Draw(shape, finish, slots.length, casts, receives, poolable));
+    return [...draws, this.draws.at(-1)!];
+  }
+
+  /** One draw for each opacity that the primitive's parts have. */
+  private cut(primitive: Primitive): Draw[] {
+    const withParts = !!this.dress.palette;
+    return this.opacities.flatMap((opacity) => {
+      const kept =
+        opacity > 0 && filterParts(primitive, (part) => (this.cuts.get(part) ?? this.opacities[0]) === opacity);
+      if (!kept || kept.indices.length === 0) return [];
+      if (kept === primitive) return [this.draw(this.build.shapeOf(primitive, withParts), primitive, opacity)];
+      this.cutShapes.push(new Shape(kept, withParts ? kept.parts : null));
+      return [this.draw(this.cutShapes.at(-1)!, primitive, opacity)];
+    });
+  }
+
+  private draw(shape: Shape, { material: slot }: Primitive, opacity = this.opacities[0]): Draw {
+    const { castShadow, receiveShadow } = this.dress.slots[slot];
+    const draw = new Draw(shape, this.finishes.get(`${slot} ${opacity}`)!, slot, castShadow, receiveShadow);
+    this.draws.push(draw);
+    return draw;
+  }
+}

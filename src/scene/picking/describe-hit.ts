@@ -1,0 +1,65 @@
+import type { Intersection, Material, Matrix4, Mesh, Object3D, Plane, WebGLRenderer } from 'three';
+import { Dissolve } from '../dissolve';
+import type { LODInstance } from '../placing/instances';
+import type { LODGroup } from '../placing/lod-group';
+import type { Owner } from '../placing/owner';
+import type { LODPartInfo } from '../template/part-table';
+import type { NodeWatch } from '../watch/node-watch';
+
+/** What the kit adds to a hit, and so to a pointer event. */
+export interface LODHit {
+  /** The nearest named node at or above the mesh that was hit. */
+  part: LODPartInfo | null;
+  /** The instance's `id`, or else its index. */
+  instanceId?: string | number;
+  /** The item of `instances`, unless that is a typed array. */
+  instance?: LODInstance | Matrix4;
+}
+
+/** Adds the part and the instance to a hit on one of an owner's nodes. False when what it hit does not show. */
+export function describeHit(hit: Intersection, owner: Owner, node: NodeWatch, instance: number): boolean {
+  const { template, instances, styles, world } = owner;
+  const table = owner.partTable!;
+  const style = styles.resolve(node, table);
+  const { piece, level } = template!.levelOf(node) ?? {};
+  const isDrawnLevel = !piece || owner.placed.get(piece)?.levelOf(instance) === level;
+  // A hidden mesh in JSX is R3F's way to make a hit box.
+  const isShown = owner.isShown && (template!.isMounted || node.isShown);
+  if (!isShown || !isDrawnLevel || style.pickable === false || style.shownOpacity === 0 || isDissolved(owner.group))
+    return false;
+  if (node.isBoundary) return true;
+  if (isClipped(hit, world.renderer)) return false;
+
+  const number = table.numberOf(node);
+  const description: LODHit = { part: table.parts[number] ?? null };
+  if (instances)
+    Object.assign(description, { instanceId: instances.idAt(instance), instance: instances.itemAt(instance) });
+  // R3F tells hovered things apart by `index` too.
+  Object.assign(hit, description, number >= 0 && { index: number });
+  return true;
+}
+
+/** For hits that R3F found by itself, on meshes with handlers of their own. */
+export function acceptHit(hit: Intersection): boolean {
+  if (isDissolved(hit.object)) return false;
+  if ('part' in hit) return true;
+  for (let above = hit.object.parent; above; above = above.parent) {
+    const { owner } = above as Partial<LODGroup>;
+    const node = owner?.template && owner.partTable?.nodeOf(hit.object);
+    if (node) return owner.template!.isMounted && describeHit(hit, owner, node, 0);
+  }
+  return true;
+}
+
+function isDissolved(object: Object3D | null): boolean {
+  return object !== null && ((object instanceof Dissolve && !object.isWanted) || isDissolved(object.parent));
+}
+
+function isClipped({ point, object, face }: Intersection, renderer: WebGLRenderer): boolean {
+  const cuts = (plane: Plane): boolean => plane.distanceToPoint(point) < 0;
+  if (renderer.clippingPlanes.some(cuts)) return true;
+  const { material: own } = object as Mesh;
+  const material: Material | undefined = Array.isArray(own) ? own[face?.materialIndex ?? 0] : own;
+  if (!renderer.localClippingEnabled || !material?.clippingPlanes?.length) return false;
+  return material.clipIntersection ? material.clippingPlanes.every(cuts) : material.clippingPlanes.some(cuts);
+}

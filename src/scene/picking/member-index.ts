@@ -1,0 +1,41 @@
+import { Box3, Matrix4, type Ray } from 'three';
+import type { Box } from '../../core/box';
+import { Placements } from '../../core/placements';
+import { SpatialIndex } from '../../core/spatial-index';
+import type { Bundle } from '../template/bundle';
+import type { Piece } from '../template/piece';
+
+const indexes = new WeakMap<Bundle, MemberIndex>();
+const matrix = new Matrix4();
+
+/** Where a bundle's meshes lie in its model's space. It is made when a ray first meets the bundle. */
+export class MemberIndex {
+  /** By part. */
+  readonly placements = new Placements<null>();
+  private readonly index = new SpatialIndex(this.placements, []);
+
+  private constructor({ anchor, offset }: Piece, { members, omitted }: Bundle) {
+    const toModel = new Matrix4().makeTranslation(offset.clone().negate());
+    this.placements.reserve(members.length);
+    members.forEach((node, part) => {
+      this.placements.add(null, part);
+      if (omitted.has(part)) return;
+      const { geometry } = node.mesh!.mesh;
+      // A box that is already there may be from before an edit.
+      const { min, max } = new Box3().setFromBufferAttribute(geometry.attributes.position as never);
+      this.placements.setMatrix(part, node.matrixTo(anchor, matrix).premultiply(toModel));
+      this.placements.setBounds(part, [...min.toArray(), ...max.toArray()] as Box);
+      if (this.placements.isDrawable(part)) this.index.update(part);
+    });
+    this.index.refresh();
+  }
+
+  static of(piece: Piece, bundle: Bundle): MemberIndex {
+    return indexes.get(bundle) ?? indexes.set(bundle, new MemberIndex(piece, bundle)).get(bundle)!;
+  }
+
+  /** Visits the parts whose bounds a ray in the model's space crosses. */
+  castRay(ray: Ray, visit: (part: number) => void): void {
+    this.index.castRay(ray, visit);
+  }
+}

@@ -1,0 +1,43 @@
+import type { Gate } from '../../core/dither';
+import type { Hierarchy } from '../../core/region';
+import type { ForcedLevel } from '../../core/settings';
+import type { SpatialIndex } from '../../core/spatial-index';
+import type { DrawLevel, PaintedCrowd } from '../../render/draw';
+import type { Outfit } from '../models/outfit';
+import type { PlacedPiece } from './placed-piece';
+
+/** Those of a placed piece's copies that share an outfit: all that have a colour of their own, or all that have none. */
+export class Crowd implements PaintedCrowd {
+  hierarchy: Hierarchy<DrawLevel>;
+  slotColors: number[];
+  instanceColors: Float32Array | null = null;
+  visible = true;
+  castShadow = false;
+  receiveShadow = false;
+  castsShadow = false;
+  pixelError: number | undefined;
+  hysteresis: number | undefined;
+  forceLevel: ForcedLevel | undefined;
+  gate: Gate | null = null;
+  levelGates: Gate[][] | null = null;
+  index: SpatialIndex | null = null;
+
+  constructor(
+    readonly placed: PlacedPiece,
+    private outfit: Outfit,
+  ) {
+    this.hierarchy = outfit.hierarchy;
+    this.slotColors = outfit.colors;
+  }
+
+  wear(outfit: Outfit): void {
+    this.outfit.release();
+    this.outfit = outfit;
+    this.hierarchy = outfit.hierarchy;
+    if (String(outfit.colors) !== String(this.slotColors)) this.slotColors = outfit.colors;
+  }
+
+  dispose(): void {
+    this.outfit.release();
+  }
+}

@@ -1,0 +1,66 @@
+import { Box3, type Intersection, type Raycaster } from 'three';
+import { KitGroup } from '../groups';
+import { castRay } from '../picking/cast-ray';
+import type { LODPartInfo } from '../template/part-table';
+import type { LODInstanceChange } from './instances';
+import { measureNodes } from './measure-nodes';
+import type { Owner } from './owner';
+import type { LODPartStyle } from './style';
+
+/** What three is doing with a world's graph just now. A sealed group is passed over in both. */
+export const traversal = { isUpdatingMatrices: false, isListing: false };
+
+/** What a `<ScreenLOD>`'s ref points at. Its methods cause no React render. */
+export class LODGroup extends KitGroup {
+  /** @internal */
+  declare owner: Owner | undefined;
+  /** @internal Its number of children while batches draw all of them, so that three need not visit any; otherwise -1. */
+  sealedAt = -1;
+  /** @internal */
+  declare ownVisible: boolean;
+
+  static {
+    Object.defineProperty(this.prototype, 'visible', {
+      get(this: LODGroup): boolean {
+        return this.ownVisible && !(traversal.isListing && this.sealedAt === this.children.length);
+      },
+      set(this: LODGroup, visible: boolean) {
+        if (visible !== this.ownVisible && !traversal.isListing) this.owner?.wake();
+        this.ownVisible = visible;
+      },
+    });
+  }
+
+  /** Moves, turns, scales or colours one of the `instances`, by its `id` or else its index. */
+  setInstance(id: string | number, change: LODInstanceChange): void {
+    if (!this.owner?.instances) throw new Error('r3f-lod: setInstance needs a <ScreenLOD> that has instances.');
+    this.owner.instances.change(id, change);
+    this.owner.wake();
+  }
+
+  /** Styles a part and all under it; null takes its style away. */
+  setPart(id: string, style: LODPartStyle | null): void {
+    this.owner?.styles.set(id, style);
+    this.owner?.wake();
+  }
+
+  /** Parents first. Empty until the model has loaded. */
+  getParts(): readonly LODPartInfo[] {
+    return this.owner?.partTable?.parts ?? [];
+  }
+
+  /** A part's bounds in world space, in the first instance if there are several. Empty for an unknown id. */
+  getPartBounds(id: string, target = new Box3()): Box3 {
+    const { owner } = this;
+    this.updateWorldMatrix(true, false);
+    return owner?.partTable ? measureNodes(owner.partTable.drawablesOf(id), owner, target) : target.makeEmpty();
+  }
+
+  override updateMatrixWorld(force?: boolean): void {
+    if (!(traversal.isUpdatingMatrices && this.sealedAt === this.children.length)) super.updateMatrixWorld(force);
+  }
+
+  override raycast(raycaster: Raycaster, hits: Intersection[]): false | undefined {
+    return this.owner && castRay(this.owner, raycaster, hits);
+  }
+}

@@ -1,0 +1,118 @@
+import { Color, Group, Matrix4, type Object3D, type SpotLight } from 'three';
+import type { Veil } from '../veils';
+import type { NodeWatch } from '../watch/node-watch';
+import type { Owner } from './owner';
+import { createStandIn } from './stand-in';
+import { NO_STYLE, Style } from './style';
+
+/** Meshes that are still being merged get no stand-ins past this, as making them would take longer than the wait. */
+const MOST_PASSING_STAND_INS = 20_000;
+
+const copyMatrix = new Matrix4();
+const nodeMatrix = new Matrix4();
+
+class StandInGroup extends Group {
+  /** Stand-ins carry world matrices of their own. */
+  override updateMatrixWorld(): void {}
+
+  /** The owner picks among its meshes itself. */
+  override raycast(): false {
+    return false;
+  }
+}
+
+/** What three draws for one component: the mounted things themselves, or a stand-in for each copy of the others. */
+export class LooseThings {
+  nodes: NodeWatch[] = [];
+  private readonly container = new StandInGroup();
+  /** By copy. */
+  private standIns = new Map<NodeWatch, Object3D[]>();
+  private readonly veiled: Object3D[] = [];
+
+  constructor(private readonly owner: Owner) {}
+
+  follow(nodes: NodeWatch[]): void {
+    const { template, copyCount, group } = this.owner;
+    const isMany = !template?.isMounted && nodes.length * copyCount > MOST_PASSING_STAND_INS && template?.isPlanning;
+    this.nodes = isMany ? nodes.filter(({ mesh }) => !mesh || mesh.refusal) : nodes;
+    if (template?.isMounted) return;
+    const known = this.standIns;
+    this.standIns = new Map(
+      this.nodes.map((node) => [
+        node,
+        Array.from({ length: copyCount }, (_none, copy) => known.get(node)?.[copy] ?? this.create(node)),
+      ]),
+    );
+    this.container.children = [...this.standIns.values()].flat();
+    if (this.container.children.length === 0) this.container.removeFromParent();
+    else if (!this.container.parent) group.add(this.container);
+  }
+
+  /** What three draws for a node, by copy. */
+  objectsOf(node: NodeWatch): readonly Object3D[] {
+    return this.standIns.get(node) ?? [node.object];
+  }
+
+  /** Moves the stand-ins to where their sources would be. */
+  place(): void {
+    const { owner } = this;
+    // Skinning reads the bones' world matrices, which nobody else updates in a graph that is not mounted.
+    if (this.nodes.some(({ object }) => 'isSkinnedMesh' in object)) owner.template!.root.object.updateMatrixWorld(true);
+    for (const [node, copies] of this.standIns) {
+      node.matrixTo(null, nodeMatrix);
+      copies.forEach((standIn, copy) => {
+        standIn.matrixWorld.multiplyMatrices(owner.getCopyMatrix(copy, copyMatrix), nodeMatrix);
+        standIn.visible = node.isShown;
+        if (!('isLight' in standIn)) standIn.castShadow = node.object.castShadow || owner.group.castShadow;
+        standIn.receiveShadow = node.object.receiveShadow || owner.group.receiveShadow;
+        const { target } = node.object as Partial<SpotLight>;
+        if (target?.parent === node.object)
+          (standIn as SpotLight).target.matrixWorld.multiplyMatrices(standIn.matrixWorld, target.matrix);
+      });
+    }
+  }
+
+  /** Puts them behind their levels' gates, and in their styles. */
+  veil(): void {
+    const { owner } = this;
+    const { template, styles, instances } = owner;
+    this.unveil();
+    const isStyled = styles.size > 0 || styles.whole !== NO_STYLE;
+    for (const node of this.nodes) {
+      const { piece, level = 0 } = template!.levelOf(node) ?? {};
+      const gates = piece && owner.placed.get(piece)?.levelGates;
+      const style = isStyled ? new Style().inherit(styles.resolve(node, owner.partTable!)) : NO_STYLE;
+      this.objectsOf(node).forEach((object, copy) => {
+        const color = instances?.getColor(copy, new Color()) ?? undefined;
+        const own = color ? Object.assign(new Style(), { color }).inherit(style) : style;
+        const gate = gates?.[copy]?.[level] ?? null;
+        if (gate) gate.parent = owner.gate;
+        if (gate || !own.looksLike(NO_STYLE))
+          this.addVeil(object, { gate, style: own.looksLike(NO_STYLE) ? null : own });
+      });
+    }
+  }
+
+  dispose(): void {
+    this.unveil();
+    this.nodes = [];
+    this.standIns.clear();
+    this.container.removeFromParent();
+  }
+
+  private create({ object }: NodeWatch): Object3D {
+    const standIn = createStandIn(object, this.container);
+    const { target } = object as Partial<SpotLight>;
+    if (target?.parent === object) (standIn as SpotLight).target = createStandIn(target, standIn);
+    return standIn;
+  }
+
+  private addVeil(object: Object3D, veil: Veil): void {
+    this.owner.world.veils.add(object, veil);
+    this.veiled.push(object);
+  }
+
+  private unveil(): void {
+    for (const object of this.veiled.splice(0)) this.owner.world.veils.remove(object);
+  }
+}

@@ -1,0 +1,26 @@
+import { Box3, Matrix4, type InstancedMesh, type Mesh } from 'three';
+import type { NodeWatch } from '../watch/node-watch';
+import type { Owner } from './owner';
+
+const matrix = new Matrix4();
+const nodeMatrix = new Matrix4();
+const box = new Box3();
+
+/** The bounds of an object's own geometry, in its own space. */
+export function ownBounds({ object }: NodeWatch): Box3 | null {
+  const holder = 'computeBoundingBox' in object ? (object as InstancedMesh) : (object as Partial<Mesh>).geometry;
+  if (holder && !holder.boundingBox) holder.computeBoundingBox();
+  return holder?.boundingBox ?? null;
+}
+
+/** The bounds of some nodes: in the world, for an owner's first copy, or else in the model. */
+export function measureNodes(nodes: readonly NodeWatch[], owner: Owner | null, target: Box3): Box3 {
+  target.makeEmpty();
+  if (owner?.copyCount) owner.getCopyMatrix(0, matrix);
+  else matrix.identity();
+  for (const node of nodes) {
+    const bounds = ownBounds(node);
+    if (bounds) target.union(box.copy(bounds).applyMatrix4(node.matrixTo(null, nodeMatrix).premultiply(matrix)));
+  }
+  return target;
+}

@@ -1,0 +1,80 @@
+import type { AnimationClip, Box3, Object3D } from 'three';
+import { checkSetting, type ForcedLevel } from '../../core/settings';
+import { readThresholds, type ThresholdProps } from '../../core/thresholds';
+import type { Disguise } from '../groups';
+import type { LODPartInfo } from '../template/part-table';
+import type { LODInstances } from './instances';
+import type { SourceRequest } from './source';
+import type { LODPartStyle, LODStyle } from './style';
+
+export interface LODModelInfo {
+  /** In the component's own space. */
+  bounds: Box3;
+  parts: readonly LODPartInfo[];
+  animations: AnimationClip[];
+}
+
+/** The props that say which model is drawn, and where. */
+export interface ModelProps extends LODStyle {
+  /** A glTF or GLB file, or a `tileset.json`. It does not suspend. */
+  src?: string | readonly string[];
+  /** Loaded when `src` fails. */
+  fallbackSrc?: string;
+  /** A model of your own. It is neither moved nor altered, so any number of components may share it. */
+  object?: Object3D;
+  /** Many copies: `Matrix4`s, a typed array of 16 numbers each, or records. */
+  instances?: LODInstances;
+  /** A style by part id, for that node and all under it. */
+  parts?: Readonly<Record<string, LODPartStyle | undefined>>;
+  /** The field of a node's glTF extras that holds its id. By default its name does. */
+  partKey?: string;
+  /** A promise that nothing here changes by ref, which saves the watching. */
+  static?: boolean;
+  onLoad?: (model: LODModelInfo) => void;
+  /** Without it, failures go to the world's `onError`, or else to the console. */
+  onError?: (error: Error) => void;
+}
+
+export interface OwnerProps extends ModelProps, ThresholdProps {
+  /** This object's own, in place of the world's. */
+  pixelError?: number;
+  hysteresis?: number;
+  forceLevel?: ForcedLevel;
+}
+
+/** The props without the settings that are out of range, each of which is reported. */
+export function dropBadSettings(props: OwnerProps, report: (error: Error) => void): OwnerProps {
+  for (const name of ['pixelError', 'hysteresis', 'forceLevel', 'opacity'] as const) {
+    try {
+      checkSetting(name, props[name]);
+    } catch (error) {
+      report(error as Error);
+      props = { ...props, [name]: undefined };
+    }
+  }
+  return props;
+}
+
+/** Where thresholds are wrong, the finest level alone is drawn. */
+export function readSourceRequest(
+  props: OwnerProps,
+  jsx: Object3D,
+  disguise: Disguise | null,
+  report: (error: Error) => void,
+): SourceRequest {
+  const { src, fallbackSrc = null, object = null, instances } = props;
+  const urls = typeof src === 'string' ? [src] : src?.length ? src : null;
+  let authored: SourceRequest['authored'];
+  try {
+    authored = readThresholds(props);
+    if (!authored && urls && urls.length > 1) {
+      throw new RangeError(
+        'r3f-lod: a src array needs coverage, geometricErrors or distances, with a number for each URL.',
+      );
+    }
+  } catch (error) {
+    report(error as Error);
+    authored = { prop: 'distances', metric: 'distance', levelCount: 0, thresholds: [] };
+  }
+  return { urls, fallbackUrl: fallbackSrc, object, jsx, hasInstances: instances !== undefined, authored, disguise };
+}

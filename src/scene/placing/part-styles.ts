@@ -1,0 +1,50 @@
+import type { PartTable } from '../template/part-table';
+import type { NodeWatch } from '../watch/node-watch';
+import { NO_STYLE, Style, type LODPartStyle } from './style';
+
+/** One component's styles: of the whole, and by part id. Parts need not exist yet. */
+export class PartStyles {
+  whole = NO_STYLE;
+  /** The ids whose styles have changed, for the owner to take. */
+  readonly changed: string[] = [];
+  private readonly byId = new Map<string, Style>();
+  private props: Readonly<Record<string, LODPartStyle | undefined>> = {};
+  private readonly resolved = new Style();
+
+  get size(): number {
+    return this.byId.size;
+  }
+
+  ids(): Iterable<string> {
+    return this.byId.keys();
+  }
+
+  set(id: string, style: LODPartStyle | null): void {
+    if (style) this.byId.set(id, (this.byId.get(id) ?? new Style()).read(style));
+    else if (!this.byId.delete(id)) return;
+    this.changed.push(id);
+  }
+
+  /** Applies only the entries that differ from the last ones, so that a re-render does not undo `set`. */
+  followProp(parts: Readonly<Record<string, LODPartStyle | undefined>> = {}): void {
+    const before = new Map(Object.entries(this.props));
+    this.props = parts;
+    for (const [id, style] of Object.entries(parts)) {
+      const old = before.get(id);
+      before.delete(id);
+      if (JSON.stringify(old) !== JSON.stringify(style)) this.set(id, style ?? null);
+    }
+    for (const id of before.keys()) this.set(id, null);
+  }
+
+  /** A node's style: for each field, the most specific wins. The result is reused by the next call. */
+  resolve(node: NodeWatch, table: PartTable): Style {
+    const { resolved } = this;
+    resolved.color = resolved.emissive = resolved.opacity = resolved.pickable = resolved.visible = undefined;
+    for (let part = table.parts[table.numberOf(node)] ?? null; part; part = part.parent!) {
+      const style = this.byId.get(part.id);
+      if (style) resolved.inherit(style);
+    }
+    return resolved.inherit(this.whole);
+  }
+}

@@ -1,0 +1,71 @@
+import type { Recipe } from '../../levels/builder';
+import { dressBillboard } from '../models/billboard';
+import type { Library } from '../models/library';
+import { dressModel, type Outfit } from '../models/outfit';
+import type { Bundle } from '../template/bundle';
+import type { PartTable } from '../template/part-table';
+import type { Piece } from '../template/piece';
+import { BundleStyles, dressWhole } from './bundle-styles';
+import { dressLevels } from './level-outfit';
+import type { PartStyles } from './part-styles';
+import { Style } from './style';
+
+const LEVELS: Recipe = { kind: 'levels', bake: true };
+/** Up to this many meshes that are all styled alike are dressed as a whole, which keeps their bakes and instancing. */
+const MOST_TO_COMPARE = 64;
+
+/** Dresses one piece in one component's styles. */
+export class Wardrobe {
+  private bundleStyles: Map<Bundle, BundleStyles> | null = null;
+
+  /** `getTable` is called only once a part has a style. */
+  constructor(
+    private readonly piece: Piece,
+    private readonly styles: PartStyles,
+    private readonly getTable: () => PartTable,
+    private readonly library: Library,
+  ) {}
+
+  /** Null while there is nothing to draw. */
+  dress(isTinted: boolean): Outfit | null {
+    const { piece } = this;
+    const outfits = piece.bundles.map((bundle) => (bundle?.isReady ? this.dressBundle(bundle, isTinted) : null));
+    return piece.set ? dressLevels(piece, outfits, this.library.workers) : outfits[0];
+  }
+
+  /** Follows one part's style, and tells whether the piece must be dressed again. */
+  restylePart(bundle: Bundle, part: number): boolean {
+    const bundleStyles = this.bundleStyles?.get(bundle);
+    if (!bundleStyles || bundle.members.length <= MOST_TO_COMPARE) return true;
+    return bundleStyles.set(part, this.styles.resolve(bundle.members[part], this.getTable()), this.styles.whole);
+  }
+
+  /** Forgets all that `restylePart` has kept up to date. */
+  reset(): void {
+    for (const bundleStyles of this.bundleStyles?.values() ?? []) bundleStyles.dispose();
+    this.bundleStyles = null;
+  }
+
+  private dressBundle(bundle: Bundle, isTinted: boolean): Outfit {
+    const { model, slots, omitted, disguise } = bundle;
+    const dress = { ...this.styleOf(bundle), slots, omitted, isTinted };
+    if (disguise?.kind === 'billboard') return dressBillboard(disguise.map, { ...dress, recipe: null }, this.library);
+    return dressModel(model, { ...dress, recipe: disguise ?? (this.piece.set ? null : LEVELS) }, this.library);
+  }
+
+  private styleOf(bundle: Bundle): ReturnType<BundleStyles['dress']> {
+    const { styles } = this;
+    const { members } = bundle;
+    let bundleStyles = this.bundleStyles?.get(bundle);
+    if (bundleStyles && members.length > MOST_TO_COMPARE) return bundleStyles.dress(styles.whole);
+    if (styles.size === 0) return dressWhole(styles.whole);
+
+    const table = this.getTable();
+    const first = new Style().inherit(styles.resolve(members[0], table));
+    const isUniform = members.every((node) => styles.resolve(node, table).looksLike(first));
+    if (isUniform && members.length <= MOST_TO_COMPARE) return dressWhole(first);
+    if (!bundleStyles) (this.bundleStyles ??= new Map()).set(bundle, (bundleStyles = new BundleStyles(bundle)));
+    for (const [part, node] of members.entries()) bundleStyles.set(part, styles.resolve(node, table), styles.whole);
+    return bundleStyles.dress(styles.whole);
+  }
+}

@@ -1,0 +1,71 @@
+import type { WebGLRenderer } from 'three';
+import type { LODStats, LODStore } from '../core/store';
+import type { World } from './world';
+
+const PUBLISH_EVERY_MS = 250;
+
+/** Tells the store, and so the app, how the world is doing: a few times a second, and on settling. */
+export class Reporter {
+  private publishedAt = -Infinity;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private seenSelections = -1;
+  private pending = 0;
+  private total = 0;
+
+  constructor(
+    private readonly world: World,
+    private readonly store: LODStore,
+    private readonly renderer: WebGLRenderer,
+  ) {}
+
+  /** Not during a render: the store's subscribers run at once. */
+  report(): void {
+    const { world, store } = this;
+    const { pendingWork, isSettled, views } = world;
+    const hasNews = views.selections !== this.seenSelections || pendingWork !== this.pending;
+    this.total += Math.max(0, pendingWork - this.pending);
+    this.pending = pendingWork;
+    this.seenSelections = views.selections;
+    if (isSettled === store.getState().settled) return hasNews ? this.publishSoon() : undefined;
+    this.publish(isSettled);
+    if (!isSettled) return;
+    this.total = 0;
+    world.options.onSettled?.();
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  private publishSoon(): void {
+    const waitMs = this.publishedAt + PUBLISH_EVERY_MS - performance.now();
+    if (waitMs <= 0) this.publish();
+    else this.timer ??= setTimeout(() => this.publish(), waitMs);
+  }
+
+  private publish(settled = this.store.getState().settled): void {
+    this.dispose();
+    this.publishedAt = performance.now();
+    this.store.setState({ settled, stats: this.measure() });
+  }
+
+  private measure(): LODStats {
+    const { views, population, workshop } = this.world;
+    const { list, selection } = views.main;
+    return {
+      triangles: list.triangles,
+      sourceTriangles: list.sourceTriangles,
+      draws: views.main.countDraws(this.renderer.extensions.has('WEBGL_multi_draw')),
+      objects: population.placements.count,
+      objectsInFrustum: list.objectsInFrustum,
+      objectsDrawn: list.objectsDrawn,
+      objectsByLevel: list.objectsByLevel.slice(0, list.objectsByLevel.findLastIndex(Boolean) + 1),
+      fades: list.fades,
+      effectivePixelError: selection.pixelError * selection.errorScale,
+      excessTriangles: views.budget.excess,
+      memoryBytes: workshop.library.bytes + views.passes.bytes,
+      progress: { done: this.total - this.pending, total: this.total },
+    };
+  }
+}

@@ -1,0 +1,78 @@
+import type { NodeWatch } from '../watch/node-watch';
+import type { Template } from './template';
+
+/** A named node of a model. */
+export interface LODPartInfo {
+  /** The node's name as written in the file, or its `extras[partKey]`. */
+  readonly id: string;
+  readonly name: string;
+  readonly extras: Readonly<Record<string, unknown>>;
+  /** The nearest part above it. */
+  readonly parent: LODPartInfo | null;
+}
+
+const tables = new WeakMap<readonly NodeWatch[], Map<string | undefined, PartTable>>();
+
+/** The parts of a template, by id and by node. */
+export class PartTable {
+  readonly parts: LODPartInfo[] = [];
+  private readonly numbers = new Map<NodeWatch, number>();
+  private readonly nodesById = new Map<string, NodeWatch[]>();
+  private readonly drawablesById = new Map<string, NodeWatch[]>();
+  private readonly nodesByObject = new Map<unknown, NodeWatch>();
+
+  private constructor(nodes: readonly NodeWatch[], partKey: string | undefined) {
+    for (const node of nodes) {
+      this.nodesByObject.set(node.object, node);
+      const above = node.parent ? this.numberOf(node.parent) : -1;
+      const id = node.parent ? readId(node, partKey) : '';
+      this.numbers.set(node, id ? this.parts.length : above);
+      if (!id) continue;
+      const { name: _name, gltfExtensions: _extensions, ...extras } = node.object.userData;
+      this.parts.push({ id, name: node.name, extras, parent: this.parts[above] ?? null });
+      if (!this.nodesById.get(id)?.push(node)) this.nodesById.set(id, [node]);
+    }
+  }
+
+  /** Made on first use, and again when nodes have come or gone. */
+  static of({ nodes }: Template, partKey: string | undefined): PartTable {
+    const byKey = tables.get(nodes) ?? tables.set(nodes, new Map()).get(nodes)!;
+    return byKey.get(partKey) ?? byKey.set(partKey, new PartTable(nodes, partKey)).get(partKey)!;
+  }
+
+  nodeOf(object: unknown): NodeWatch | undefined {
+    return this.nodesByObject.get(object);
+  }
+
+  /** Of the nearest part at or above a node; -1 when there is none. */
+  numberOf(node: NodeWatch): number {
+    return this.numbers.get(node) ?? -1;
+  }
+
+  has(id: string): boolean {
+    return this.nodesById.has(id);
+  }
+
+  /** All that is drawn at or under the nodes with this id. */
+  drawablesOf(id: string): readonly NodeWatch[] {
+    let drawables = this.drawablesById.get(id);
+    if (!drawables) {
+      drawables = (this.nodesById.get(id) ?? []).flatMap((node) => node.list()).filter((node) => node.needsThree);
+      this.drawablesById.set(id, drawables);
+    }
+    return drawables;
+  }
+}
+
+function readId(node: NodeWatch, partKey: string | undefined): string {
+  const { userData } = node.object;
+  if (partKey !== undefined) {
+    const value: unknown = Object.hasOwn(userData, partKey) ? userData[partKey] : undefined;
+    return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+  }
+  // three's loader makes a mesh, with a name of its own invention, for each material of a node.
+  const { object: above } = node.parent!;
+  const isPrimitive =
+    node.mesh && !('name' in userData) && 'name' in above.userData && 'isGroup' in above && node.parent!.parent?.parent;
+  return isPrimitive ? '' : node.name;
+}

@@ -1,0 +1,38 @@
+import { Matrix4, Vector3, type InstancedMesh } from 'three';
+import type { NodeWatch } from '../watch/node-watch';
+import type { Bundle } from './bundle';
+import type { LevelSet } from './level-set';
+
+const shift = new Matrix4();
+
+/** What is placed and selected as one thing: a bundle, or a set of authored levels with a bundle each. */
+export class Piece {
+  /** Null for an authored level that has nothing to merge. */
+  bundles: (Bundle | null)[] = [];
+  /** From the anchor's origin to the model's, which keeps floats small where meshes stand at survey coordinates. */
+  readonly offset = new Vector3();
+  /** Rises when it moves, hides or shows. */
+  moves = 0;
+  /** Rises when what it draws changes. */
+  version = 0;
+
+  constructor(
+    readonly anchor: NodeWatch,
+    readonly set: LevelSet | null = null,
+  ) {}
+
+  /** Set when the user's own `InstancedMesh` repeats it. */
+  get repeater(): InstancedMesh | null {
+    const object = this.bundles[0]?.members[0].object;
+    return object && 'isInstancedMesh' in object ? (object as InstancedMesh) : null;
+  }
+
+  /** From the model's space to the template's. */
+  getMatrix(target: Matrix4): Matrix4 {
+    return this.anchor.matrixTo(null, target).multiply(shift.makeTranslation(this.offset));
+  }
+
+  dispose(): void {
+    for (const bundle of this.bundles) bundle?.dispose();
+  }
+}

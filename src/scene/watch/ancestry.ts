@@ -1,0 +1,55 @@
+import type { Object3D } from 'three';
+import type { Gate } from '../../core/dither';
+import type { Veils } from '../veils';
+import { followMatrix, unknownPose } from './pose-watch';
+
+/** What one object hands down to the components directly inside it. It is compared once for all of them. */
+export class Ancestor {
+  isShown = true;
+  gate: Gate | null = null;
+  /** Told when any of it changes. */
+  readonly heirs = new Set<() => void>();
+  private readonly pose = unknownPose();
+
+  constructor(readonly object: Object3D) {}
+
+  poll(veils: Veils): void {
+    let isShown = true;
+    let gate: Gate | null = null;
+    for (let object: Object3D | null = this.object; object; object = object.parent) {
+      isShown &&= object.visible;
+      gate ??= veils.fadeOf(object) ?? veils.outerGateOf(object);
+    }
+    const hasMoved = followMatrix(this.pose, this.object.matrixWorld);
+    if (!hasMoved && isShown === this.isShown && gate === this.gate) return;
+    this.isShown = isShown;
+    this.gate = gate;
+    for (const tell of this.heirs) tell();
+  }
+}
+
+/** The parents of a world's components. */
+export class Ancestry {
+  private readonly ancestors = new Map<Object3D, Ancestor>();
+
+  constructor(private readonly veils: Veils) {}
+
+  join(object: Object3D, heir: () => void): Ancestor {
+    let ancestor = this.ancestors.get(object);
+    if (!ancestor) this.ancestors.set(object, (ancestor = new Ancestor(object)));
+    if (ancestor.heirs.size === 0) ancestor.poll(this.veils);
+    ancestor.heirs.add(heir);
+    return ancestor;
+  }
+
+  leave(ancestor: Ancestor, heir: () => void): void {
+    ancestor.heirs.delete(heir);
+    if (ancestor.heirs.size === 0) this.ancestors.delete(ancestor.object);
+  }
+
+  poll(): void {
+    this.ancestors.forEach(this.pollOne);
+  }
+
+  private readonly pollOne = (ancestor: Ancestor): void => ancestor.poll(this.veils);
+}

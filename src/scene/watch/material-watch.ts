@@ -1,0 +1,114 @@
+import { Color } from 'three';
+import { Hasher, identityOf } from '../../core/hasher';
+import { Unrest } from '../../core/unrest';
+import type { CopiedFinish } from '../../render/finish';
+import type { Clock } from '../workshop';
+import { hashMaterial, refuseMaterial, type StockMaterial } from './material-keys';
+
+const WHITE = new Color(1, 1, 1);
+const fieldHasher = new Hasher();
+const textureHasher = new Hasher();
+
+/** What the kit knows of one of the user's materials. */
+export class MaterialWatch {
+  /** Rises when any field below does. */
+  version = 0;
+  refusal: string | null = null;
+  /** Equal for materials that differ only in colour. One that keeps changing has a key, and finishes, of its own. */
+  finishKey = 0;
+  /** The same, with the state of its textures: what a bake depends on. Null while it keeps changing. */
+  bakeKey: number | null = 0;
+  readonly color = new Color();
+  colorIsRestless = false;
+  /** The finishes of its own, which follow its values. */
+  readonly followers = new Set<CopiedFinish>();
+
+  private readonly unrest = new Unrest();
+  private readonly colorUnrest = new Unrest();
+  private readonly known: number[] = [];
+  private stateKey = NaN;
+  private polledAt = -1;
+  private thoroughlyPolledAt = -1;
+
+  constructor(
+    readonly material: StockMaterial,
+    private readonly clock: Clock,
+  ) {
+    this.color.copy(material.color?.isColor ? material.color : WHITE);
+    this.followLiveFields();
+    this.examine();
+  }
+
+  /** Many meshes may ask in one poll; it compares once. */
+  poll(thorough: boolean): void {
+    const { polls, now } = this.clock;
+    if ((thorough ? this.thoroughlyPolledAt : this.polledAt) === polls) return;
+    this.polledAt = polls;
+    if (thorough) this.thoroughlyPolledAt = polls;
+
+    const { color } = this.material;
+    if (color?.isColor && !color.equals(this.color)) {
+      this.color.copy(color);
+      this.colorUnrest.note(now);
+      this.version++;
+    }
+    if (this.colorIsRestless !== this.colorUnrest.isRestless(now)) {
+      this.colorIsRestless = !this.colorIsRestless;
+      this.version++;
+    }
+    if (this.followLiveFields() || thorough) this.examine();
+  }
+
+  dispose(): void {
+    this.followers.clear();
+  }
+
+  /** The fields that apps animate, which are compared in every frame. */
+  private followLiveFields(): boolean {
+    const { known, material } = this;
+    const { emissive = WHITE, emissiveIntensity = 0, roughness = 0, metalness = 0, opacity, version } = material;
+    const switches = +material.transparent + 2 * +material.visible + (material.wireframe ? 4 : 0) + 8 * material.side;
+    const mapId = material.map?.id ?? -1;
+    const isSame =
+      known[0] === emissive.r &&
+      known[1] === emissive.g &&
+      known[2] === emissive.b &&
+      known[3] === emissiveIntensity &&
+      known[4] === opacity &&
+      known[5] === roughness &&
+      known[6] === metalness &&
+      known[7] === version &&
+      known[8] === switches &&
+      known[9] === mapId;
+    if (isSame) return false;
+    known.length = 0;
+    known.push(emissive.r, emissive.g, emissive.b, emissiveIntensity, opacity, roughness, metalness);
+    known.push(version, switches, mapId);
+    return true;
+  }
+
+  private examine(): void {
+    const { material } = this;
+    const { now } = this.clock;
+    const refusal = refuseMaterial(material);
+    fieldHasher.reset();
+    textureHasher.reset();
+    if (!refusal) hashMaterial(material, fieldHasher, textureHasher);
+    const fieldsKey = fieldHasher.digest();
+    const stateKey = textureHasher.add(fieldsKey).digest();
+    if (stateKey !== this.stateKey && !Number.isNaN(this.stateKey)) {
+      this.unrest.note(now);
+      for (const finish of this.followers) finish.follow(material);
+    }
+    this.stateKey = stateKey;
+
+    const restless = this.unrest.isRestless(now);
+    const blends = material.transparent || (material.transmission ?? 0) > 0;
+    const finishKey = restless ? -identityOf(this) - (blends ? 0.5 : 0) : fieldsKey;
+    const bakeKey = restless ? null : stateKey;
+    if (finishKey !== this.finishKey || bakeKey !== this.bakeKey || refusal !== this.refusal) this.version++;
+    this.finishKey = finishKey;
+    this.bakeKey = bakeKey;
+    this.refusal = refusal;
+  }
+}

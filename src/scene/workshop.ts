@@ -1,0 +1,28 @@
+import type { Material } from 'three';
+import type { SharedPool } from '../core/shared-pool';
+import type { SlicedJobs } from '../core/sliced-jobs';
+import type { Library } from './models/library';
+import type { MaterialWatch } from './watch/material-watch';
+
+export interface Clock {
+  /** The sum of the frames' clamped deltas, in seconds. */
+  now: number;
+  /** Counts the times that the scene has been compared with what the kit knows of it. */
+  polls: number;
+  /** True during a poll that compares everything. */
+  thorough: boolean;
+}
+
+/** What the models of one world are made with. */
+export interface Workshop {
+  readonly clock: Clock;
+  readonly jobs: SlicedJobs;
+  readonly materials: SharedPool<Material, MaterialWatch>;
+  readonly library: Library;
+}
+
+/** One who is told when something it uses has changed or failed. */
+export interface User {
+  wake(): void;
+  fail(error: Error): void;
+}

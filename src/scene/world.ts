@@ -1,0 +1,315 @@
+import { Group, type Camera, type Object3D, type WebGLRenderer } from 'three';
+import { Population } from '../core/population';
+import { Roster } from '../core/roster';
+import { SharedPool } from '../core/shared-pool';
+import { SlicedJobs } from '../core/sliced-jobs';
+import type { LODStore } from '../core/store';
+import { RenderHooks, type RenderListener } from '../render/render-hooks';
+import { ModelLoader, type ModelLoaderOptions } from '../stream/model-loader';
+import { FovLink } from './camera-fov';
+import type { Dissolve } from './dissolve';
+import { Library } from './models/library';
+import { WorkerPool } from './models/worker-pool';
+import { RayTrees } from './picking/ray-trees';
+import type { Crowd } from './placing/crowd';
+import { traversal } from './placing/lod-group';
+import { ModelFiles } from './placing/model-files';
+import type { Owner } from './placing/owner';
+import { Reporter } from './reporter';
+import { describeSwitch, type LODSwitch } from './switch-event';
+import type { Template } from './template/template';
+import { Veils } from './veils';
+import { Views } from './views';
+import { Ancestry } from './watch/ancestry';
+import type { Workshop } from './workshop';
+
+export interface WorldOptions extends ModelLoaderOptions {
+  /** Starts a build worker, for a site whose content security policy forbids `blob:` workers. */
+  createWorker?: () => Worker;
+  /** Called each time nothing is left to build, load or fade. */
+  onSettled?: () => void;
+  /** Gets the failures of components that have no `onError`. Without it they go to the console. */
+  onError?: (error: Error) => void;
+  /** Called for each switch of level in view. */
+  onSwitch?: (event: LODSwitch) => void;
+}
+
+/** What the world needs of the canvas in each frame. */
+export interface Frame {
+  camera: Camera;
+  size: { height: number };
+  frameloop: 'always' | 'demand' | 'never';
+}
+
+/** A longer frame counts as this, so that a fade after a rest or a stall still shows steps. */
+const MOST_FRAME_SECONDS = 0.1;
+/** A demand loop that starts after a rest of this long may have missed anything, and compares everything. */
+const REST_SECONDS = 0.25;
+
+class WorldRoot extends Group {
+  override updateMatrixWorld(force?: boolean): void {
+    traversal.isUpdatingMatrices = true;
+    super.updateMatrixWorld(force);
+    traversal.isUpdatingMatrices = false;
+  }
+}
+
+/** One `<LODWorld>`: its components' placements, and the loop that selects and draws them. */
+export class World implements RenderListener {
+  readonly root: Group = new WorldRoot();
+  readonly hooks = new RenderHooks(this);
+  readonly options: WorldOptions = {};
+  readonly population = new Population<Crowd>();
+  readonly templates = new SharedPool<string, Template>();
+  readonly veils = new Veils();
+  readonly ancestry = new Ancestry(this.veils);
+  readonly dissolves = new Set<Dissolve>();
+  readonly switchListeners = new Set<(event: LODSwitch) => void>();
+  readonly workshop: Workshop;
+  readonly files: ModelFiles;
+  readonly rayTrees: RayTrees;
+  readonly views: Views;
+
+  private readonly watched = new Roster<Owner>(true);
+  private readonly unwatched = new Roster<Owner>(false);
+  private readonly awake: Owner[] = [];
+  private readonly switches: LODSwitch[] = [];
+  private readonly reporter: Reporter;
+  private readonly fov: FovLink;
+  private frame: Frame | null = null;
+  private wasRendered = false;
+  /** True while things keep changing after the loop has run, so that selecting in the loop would be wasted. */
+  private changesComeLate = false;
+  private isDissolving = false;
+  private isSyncing = false;
+  private isReportDue = false;
+  /** Only after a frame: what a component has let go of, the one that replaces it may want again. */
+  private isSweepDue = false;
+  private isOpen = false;
+
+  constructor(
+    readonly renderer: WebGLRenderer,
+    readonly store: LODStore,
+    private readonly invalidate: () => void,
+  ) {
+    const library = new Library(renderer, new WorkerPool(this.options, () => this.requestFrame()));
+    this.workshop = {
+      clock: { now: 0, polls: 0, thorough: false },
+      jobs: new SlicedJobs(),
+      materials: new SharedPool(),
+      library,
+    };
+    this.files = new ModelFiles(new ModelLoader(renderer, this.options));
+    this.rayTrees = new RayTrees(this.workshop);
+    this.views = new Views(this.population, renderer, store.getState());
+    this.views.selector.picker.onSwitch = (id, from, to, distance) => this.noteSwitch(id, from, to, distance);
+    this.reporter = new Reporter(this, store, renderer);
+    this.fov = new FovLink(store);
+  }
+
+  /** Loads and builds that are waiting or under way. */
+  get pendingWork(): number {
+    return this.workshop.jobs.size + this.workshop.library.workers.size + this.files.loadingCount;
+  }
+
+  /** True when the next frame would differ from the last, even with nothing new. */
+  get isAnimating(): boolean {
+    const { main, passes } = this.views;
+    return this.isDissolving || this.awake.length > 0 || main.list.fades > 0 || passes.pools.hasBacklog;
+  }
+
+  get isSettled(): boolean {
+    return !this.isAnimating && this.pendingWork === 0 && this.views.main.selectedAt === this.population.version;
+  }
+
+  /** Starts following the store. Returns what stops that and frees what the components have let go of; it may be opened again. */
+  open(): () => void {
+    this.isOpen = true;
+    const followSettings = (): void => {
+      this.population.version++;
+      this.requestFrame();
+    };
+    const unsubscribe = this.store.subscribe((state, before) => {
+      this.views.settings = state;
+      const changed = Object.keys(state).filter(
+        (key) => state[key as keyof typeof state] !== before[key as keyof typeof state],
+      );
+      if (changed.some((key) => key !== 'stats' && key !== 'settled')) followSettings();
+    });
+    this.views.settings = this.store.getState();
+    followSettings();
+    return () => {
+      unsubscribe();
+      this.isOpen = false;
+      // Its components' clean-ups run after this one, and in StrictMode it is opened again at once.
+      queueMicrotask(() => this.isOpen || this.free());
+    };
+  }
+
+  watch(owner: Owner, isStatic: boolean): void {
+    (isStatic ? this.watched : this.unwatched).remove(owner);
+    (isStatic ? this.unwatched : this.watched).add(owner);
+  }
+
+  forget(owner: Owner): void {
+    this.watched.remove(owner);
+    this.unwatched.remove(owner);
+    owner.isAwake = false;
+    this.requestFrame();
+  }
+
+  wake(owner: Owner): void {
+    owner.isAwake = true;
+    if (this.awake.push(owner) === 1 && !this.isSyncing) this.requestFrame();
+  }
+
+  requestFrame(): void {
+    if (!this.isOpen) return;
+    this.invalidate();
+    this.reportSoon();
+  }
+
+  report(error: Error, handler = this.options.onError): void {
+    queueMicrotask(() => (handler ?? console.error)(error));
+  }
+
+  /** The kit's one frame callback. */
+  tick(frame: Frame, seconds: number): void {
+    const { views, workshop } = this;
+    const { camera } = (this.frame = frame);
+    const step = Math.min(Math.max(seconds, 0), MOST_FRAME_SECONDS) || 0;
+    workshop.clock.now += step;
+    workshop.clock.thorough ||= frame.frameloop === 'demand' && seconds > REST_SECONDS;
+    this.fov.follow(camera);
+    this.advanceDissolves(step);
+    this.veils.nextFrame();
+
+    if (!this.wasRendered) {
+      this.root.updateWorldMatrix(true, false);
+      this.root.updateMatrixWorld(true);
+      this.sync();
+    }
+    if (!this.wasRendered || !(this.changesComeLate || this.awake.length > 0 || this.renderer.xr.isPresenting)) {
+      camera.updateWorldMatrix(true, false);
+      if (views.followMain(camera, frame.size.height) || this.isAnimating) views.selectMain(workshop.clock.now, true);
+      this.endSelection();
+    }
+    this.wasRendered = false;
+  }
+
+  beginView(camera: Camera): Object3D[] {
+    const { views, frame, renderer, population } = this;
+    const { now } = this.workshop.clock;
+    views.beginRender();
+    this.sync();
+    let pass = views.main;
+    if (frame && (camera === frame.camera || (renderer.xr.isPresenting && camera === renderer.xr.getCamera()))) {
+      const isLate = views.followMain(camera, frame.size.height);
+      const isDue = this.isAnimating && pass.selection.now !== now;
+      if (isLate || isDue || population.unculled.size > 0) views.selectMain(now, !this.wasRendered);
+      if (!this.wasRendered) this.changesComeLate = isLate;
+      this.wasRendered = true;
+      this.endSelection();
+    } else pass = views.showOther(camera);
+    this.beginListing(false);
+    return pass.offer();
+  }
+
+  beginShadow(shadowCamera: Camera): Object3D[] {
+    const pass = this.views.showShadow(shadowCamera);
+    this.beginListing(true);
+    return pass.offer();
+  }
+
+  endListing(): void {
+    this.veils.takeOff();
+    traversal.isListing = false;
+  }
+
+  private beginListing(isShadow: boolean): void {
+    traversal.isListing = true;
+    this.veils.putOn(isShadow);
+  }
+
+  /** Brings the placements up to date with the scene, whose world matrices must be current. */
+  private sync(): void {
+    const { clock, jobs } = this.workshop;
+    const { awake } = this;
+    this.isSyncing = true;
+    clock.polls++;
+    this.ancestry.poll();
+    this.watched.poll(clock.thorough);
+    this.unwatched.poll(clock.thorough);
+    for (let at = 0; at < awake.length; at++) if (awake[at].isAwake) awake[at].prepare();
+    clock.thorough = false;
+    jobs.work();
+    if (awake.length > 0) this.population.version++;
+    const { version } = this.veils;
+    for (let at = 0; at < awake.length; at++) {
+      if (!awake[at].isAwake) continue;
+      awake[at].isAwake = false;
+      awake[at].refresh();
+    }
+    awake.length = 0;
+    this.isSyncing = false;
+    this.isSweepDue = true;
+    if (this.veils.version !== version) this.advanceDissolves(0);
+  }
+
+  private advanceDissolves(seconds: number): void {
+    this.isDissolving = false;
+    if (this.dissolves.size === 0) return;
+    for (const dissolve of this.dissolves) {
+      if (dissolve.advance(seconds, this.views.settings.fadeDuration, this.veils)) this.population.version++;
+      this.isDissolving ||= dissolve.isMoving;
+    }
+  }
+
+  private noteSwitch(id: number, from: number, to: number, distance: number): void {
+    const { population } = this;
+    const { owner, piece } = population.placements.owners[id]!.placed;
+    if (piece.set && !owner.props.static) owner.pollSoon();
+    if (!this.options.onSwitch && this.switchListeners.size === 0) return;
+    this.switches.push(describeSwitch(population, this.views.main.selection, id, { from, to, distance }));
+  }
+
+  private endSelection(): void {
+    if (this.isAnimating) this.invalidate();
+    this.reportSoon();
+  }
+
+  /** After the frame, so that the app's callbacks never run inside a render. */
+  private reportSoon(): void {
+    if (!this.isReportDue) queueMicrotask(this.reportNow);
+    this.isReportDue = true;
+  }
+
+  private readonly reportNow = (): void => {
+    this.isReportDue = false;
+    if (!this.isOpen) return;
+    if (this.isSweepDue) this.sweep();
+    for (const event of this.switches.splice(0)) {
+      this.options.onSwitch?.(event);
+      for (const listener of this.switchListeners) listener(event);
+    }
+    this.reporter.report();
+  };
+
+  private sweep(): void {
+    this.isSweepDue = false;
+    this.templates.sweep();
+    const hasFreed = this.workshop.library.sweep();
+    this.workshop.materials.sweep();
+    this.files.sweep();
+    this.views.passes.nextFrame(hasFreed);
+  }
+
+  private free(): void {
+    this.sweep();
+    this.awake.length = 0;
+    for (const thing of [this.views.passes, this.workshop.library, this.files, this.veils, this.hooks, this.reporter])
+      thing.dispose();
+    this.workshop.jobs.clear();
+    this.store.setState({ settled: false });
+  }
+}
