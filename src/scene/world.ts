@@ -99,6 +99,7 @@ export class World implements RenderListener {
       materials: new SharedPool(),
       library,
     };
+    this.hooks.last.add(library.atlases.useEdgeSeal());
     this.files = new ModelFiles(new ModelLoader(renderer, this.options));
     this.rayTrees = new RayTrees(this.workshop);
     this.views = new Views(this.population, renderer, store.getState());
