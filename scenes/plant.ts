@@ -20,7 +20,9 @@ const TIER_M = 2.6;
 const TIERS = 4;
 /** After this many bays comes an aisle. */
 const BAYS_PER_UNIT = 5;
-const PAINTS = [0xc9ced3, 0x8a949c, 0x3f7cb5, 0xd9a832, 0xbf4b39, 0x4f9468];
+/** The first paints are bare metal. */
+const STEELS = 2;
+const PAINTS = [0xe2e6ea, 0xaab4bd, 0x3f7cb5, 0xd9a832, 0xbf4b39, 0x4f9468];
 
 /** Each makes a part of its own size, which fits a bay. */
 const PART_KINDS: Record<string, (random: Random) => BufferGeometry> = {
@@ -59,7 +61,10 @@ export function createPlant({ parts = 10_000, seed = 1 } = {}): SceneData {
   for (let index = 0; index < parts; index++) {
     const [bay, tier] = [Math.floor(index / TIERS), index % TIERS];
     const kind = random.pick(tier === 0 ? ['tank', 'cabinet', 'vessel'] : ['pipe', 'pipe', 'vessel', 'elbow']);
-    const part = new Mesh(PART_KINDS[kind](random), random.pick(materials));
+    // Parts are steel, but for those of every third run, which have the colour of what flows in it.
+    const run = (tier % 2 === 0 ? Math.floor(bay / across) : bay % across) + tier;
+    const paint = tier > 0 && run % 3 === 0 ? STEELS + (run % (PAINTS.length - STEELS)) : random.integer(0, STEELS - 1);
+    const part = new Mesh(PART_KINDS[kind](random), materials[paint]);
     part.name = `${kind}-${index}`;
     part.position.set(offsetM(bay % across) - halfM, (tier + 0.5) * TIER_M, offsetM(Math.floor(bay / across)) - halfM);
     part.rotation.y = (tier * Math.PI) / 2;
@@ -67,7 +72,7 @@ export function createPlant({ parts = 10_000, seed = 1 } = {}): SceneData {
     plant.add(part);
   }
   return {
-    models: [place(createLand(0xa9a79f)), { ...place(plant), isAssembly: true }],
+    models: [place(createLand(0x77787a)), { ...place(plant), isAssembly: true }],
     views: [
       {
         name: 'overview',

@@ -34,7 +34,7 @@ export async function openSession(usesGpu: boolean): Promise<Session> {
     // Isolation makes the page's clock precise to 5 microseconds instead of 100.
     preview: { port: 0, host: '127.0.0.1', headers: ISOLATION_HEADERS },
   });
-  if (process.env.STUB_KIT) await build(config);
+  await build(config);
   const server = await preview(config);
 
   const inPage: Session['inPage'] = async (job, usesWebGPU = false) => {

@@ -14,7 +14,7 @@ export type Weights = Record<string, number>;
 
 const MOST_LEVELS = 8;
 /** Enough to keep a road from bleeding into a lawn, and little enough that levels come in early. */
-const SOME_APPEARANCE: Weights = { normal: 0.05, color: 0.1, uv: 0.1 };
+const SOME_APPEARANCE: Weights = { normal: 0.05, color: 0.1, uv: 1 };
 const APPEARANCE: Weights = { normal: 0.5, color: 1, uv: 1 };
 const FLAGS: SimplifierFlags[] = ['Permissive', 'Prune', 'ErrorClamped'];
 
