@@ -1,5 +1,5 @@
 import type { Dither } from './dither';
-import type { SelectableLevel } from './region';
+import type { Region, SelectableLevel } from './region';
 import type { Cell } from './spatial-index';
 
 /** What a selection chose, nearest first. Its arrays are reused, so only the first `length` entries count. */
@@ -8,8 +8,13 @@ export class DrawList<Level extends SelectableLevel = SelectableLevel> {
   readonly placements: number[] = [];
   readonly levels: Level[] = [];
   readonly dithers: Dither[] = [];
-  /** Where this is set, the entry stands for all of the cell's members, and its placement is one of them. */
-  readonly blocks: (Cell | null)[] = [];
+  readonly regions: Region<Level>[] = [];
+  /** The cell of the index that it was found in, if any. */
+  readonly cells: (Cell | null)[] = [];
+  /** Where this is true, the entry stands for all of the cell's members, and its placement is one of them. */
+  readonly isBlock: boolean[] = [];
+  /** The cell that the entries now being added are from. */
+  cell: Cell | null = null;
 
   triangles = 0;
   sourceTriangles = 0;
@@ -21,20 +26,33 @@ export class DrawList<Level extends SelectableLevel = SelectableLevel> {
   clear(): void {
     this.length = this.triangles = this.sourceTriangles = this.objectsInFrustum = this.objectsDrawn = this.fades = 0;
     this.objectsByLevel.fill(0);
+    this.cell = null;
   }
 
   /** Lets go of the levels and cells that old entries point at. */
   trim(): void {
-    this.placements.length = this.levels.length = this.dithers.length = this.blocks.length = this.length;
+    this.levels.length = this.regions.length = this.cells.length = this.length;
+    this.cell = null;
   }
 
-  add(placement: number, level: Level, dither: Dither, block: Cell | null): void {
+  add(placement: number, region: Region<Level>, level: number, dither: Dither, isBlock = false): void {
     const at = this.length++;
     this.placements[at] = placement;
-    this.levels[at] = level;
+    this.regions[at] = region;
+    this.levels[at] = region.levels[level];
     this.dithers[at] = dither;
-    this.blocks[at] = block;
-    this.triangles += level.triangles * (block ? block.count : 1);
+    this.cells[at] = this.cell;
+    this.isBlock[at] = isBlock;
+    this.triangles += this.levels[at].triangles * (isBlock ? this.cell!.count : 1);
+  }
+
+  move(from: number, to: number): void {
+    this.placements[to] = this.placements[from];
+    this.regions[to] = this.regions[from];
+    this.levels[to] = this.levels[from];
+    this.dithers[to] = this.dithers[from];
+    this.cells[to] = this.cells[from];
+    this.isBlock[to] = this.isBlock[from];
   }
 
   countDrawn(level: number, objects: number): void {

@@ -151,7 +151,7 @@ export class LevelPicker {
       gate.ownTo = to;
     }
     if (level > 0 || children.length === 0) {
-      this.selection.list.add(this.id, region.levels[level], packDither(from, to), null);
+      this.selection.list.add(this.id, region, level, packDither(from, to));
     } else {
       for (let at = 0; at < children.length; at++) this.visit(children[at], containment, wasSeen, from, to);
     }

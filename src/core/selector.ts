@@ -77,6 +77,7 @@ export class Selector {
     const { members } = leaf;
     const { levels } = this.population.placements;
     let common = NO_LEVEL;
+    this.selection.list.cell = leaf;
     for (let at = 0; at < members.length; at++) {
       this.picker.pick(members[at], containment, wasSeen);
       common = at === 0 || levels[members[at]] === common ? levels[members[at]] : NO_LEVEL;
@@ -124,9 +125,10 @@ export class Selector {
     if (!isBlock && cell.low) return false;
 
     const before = list.length;
-    if (isBlock) list.add(anyMember(cell), content, dither, cell);
+    list.cell = cell;
+    if (isBlock) list.add(anyMember(cell), root, level, dither, true);
     for (let at = 0; !isBlock && at < cell.members.length; at++) {
-      if (containment === INSIDE || this.isInView(cell.members[at])) list.add(cell.members[at], content, dither, null);
+      if (containment === INSIDE || this.isInView(cell.members[at])) list.add(cell.members[at], root, level, dither);
     }
     const count = isBlock ? cell.count : list.length - before;
     list.objectsInFrustum += count;

@@ -1,6 +1,10 @@
 export interface LODBudget {
   /** The most triangles a frame may draw for the main camera. */
   triangles?: number;
+  /** Megabytes of geometry, textures and batches that streaming may fill. By default it follows the device. */
+  memoryMB?: number;
+  /** The frame rate to hold while the camera moves. */
+  fps?: number;
 }
 
 export interface LODSettings {
@@ -12,6 +16,8 @@ export interface LODSettings {
   fadeDuration: number;
   /** Limits that are met by raising the effective pixel error. */
   budget: LODBudget;
+  /** Skips what is hidden behind other things. */
+  occlusion: boolean;
   /** `'auto'` casts the coarsest level that is right to a shadow-map texel. */
   shadowLevel: 'auto' | 'coarsest';
 }
@@ -24,6 +30,7 @@ export const DEFAULT_SETTINGS: Readonly<LODSettings> = {
   hysteresis: 0.2,
   fadeDuration: 0.3,
   budget: {},
+  occlusion: true,
   shadowLevel: 'auto',
 };
 
@@ -37,6 +44,7 @@ const numberRule = (expected: string, accepts: (value: number) => boolean): Rule
   expected,
 });
 const atLeastZero = (unit: string): Rule => numberRule(`${unit}, 0 or more`, (n) => n >= 0 && n < Infinity);
+const aboveZero = numberRule('a number above 0', (n) => n > 0);
 
 const RULES: Record<string, Rule | undefined> = {
   pixelError: atLeastZero('a number of pixels'),
@@ -45,7 +53,10 @@ const RULES: Record<string, Rule | undefined> = {
   opacity: numberRule('a number from 0 to 1', (n) => n >= 0 && n <= 1),
   duration: atLeastZero('a number of seconds'),
   budget: { accepts: (value) => typeof value === 'object' && value !== null, expected: 'like { triangles: 1e6 }' },
-  'budget.triangles': numberRule('a number above 0', (n) => n > 0),
+  'budget.triangles': aboveZero,
+  'budget.memoryMB': aboveZero,
+  'budget.fps': aboveZero,
+  occlusion: { accepts: (value) => typeof value === 'boolean', expected: 'true or false' },
   shadowLevel: { accepts: (value) => value === 'auto' || value === 'coarsest', expected: "'auto' or 'coarsest'" },
   forceLevel: {
     accepts: (value) => value === 'finest' || value === 'coarsest' || (Number.isInteger(value) && Number(value) >= 0),

@@ -18,7 +18,9 @@ export class View {
   orthographic = false;
   /** Screen heights that one world unit covers at a distance of 1, or at any distance when orthographic, times 2. */
   focalLength = 1;
+  widthPx = 0;
   heightPx = 0;
+  reversedDepth = false;
   zoom = 1;
   /** More than one for a headset; none while its pose is not known. */
   eyeCount = 0;
@@ -29,11 +31,12 @@ export class View {
   }
 
   /** Follows a camera whose matrices are up to date, and tells whether anything changed. */
-  follow(camera: Camera, heightPx: number): boolean {
+  follow(camera: Camera, widthPx: number, heightPx: number): boolean {
     const eyes = (camera as ArrayCamera).cameras as Camera[] | undefined;
     const eyeCount = eyes?.length ?? 1;
-    let changed = heightPx !== this.heightPx || eyeCount !== this.eyeCount;
+    let changed = widthPx !== this.widthPx || heightPx !== this.heightPx || eyeCount !== this.eyeCount;
     if (this.planes.length < eyeCount * FRUSTUM_STRIDE) this.planes = new Float64Array(eyeCount * FRUSTUM_STRIDE);
+    this.widthPx = widthPx;
     this.heightPx = heightPx;
     this.eyeCount = eyeCount;
     // Backwards, so that the first eye's matrices are the ones that stay.
@@ -62,6 +65,7 @@ export class View {
   private followEye(camera: Camera, eye: number): boolean {
     const projection = camera.projectionMatrix.elements;
     this.orthographic = projection[11] === 0;
+    this.reversedDepth = camera.reversedDepth;
     this.focalLength = Math.abs(projection[5]);
     this.zoom = (camera as { zoom?: number }).zoom ?? 1;
     this.eye.setFromMatrixPosition(camera.matrixWorld);

@@ -1,13 +1,27 @@
+import { BackSide, DoubleSide, FrontSide, NormalBlending, type Material } from 'three';
+import { Faces } from '../core/occlusion/occluder-painter';
+import type { Surface } from '../core/occlusion/occlusion';
 import type { Crowd } from '../core/population';
 import type { SelectableLevel } from '../core/region';
 import type { Batch } from './batch';
 import type { Finish } from './finish';
 import type { Shape } from './shape';
 
+const FACES = { [FrontSide]: Faces.front, [BackSide]: Faces.back, [DoubleSide]: Faces.both };
+
+/** False for glass, cut-outs, sections and all else that something behind may show through. */
+function hidesAll(material: Material & { transmission?: number }): boolean {
+  const { transparent, transmission, alphaTest, alphaToCoverage, polygonOffset, clippingPlanes, blending } = material;
+  const hasHoles =
+    transparent || transmission || alphaTest || alphaToCoverage || polygonOffset || clippingPlanes?.length;
+  return !hasHoles && material.depthWrite && blending === NormalBlending;
+}
+
 /** One shape in one material. */
-export class Draw {
+export class Draw implements Surface {
   /** By pass and variant. */
   readonly batches: (Batch | undefined)[] = [];
+  readonly opaqueFaces: number | null;
   disposed = false;
 
   constructor(
@@ -19,7 +33,17 @@ export class Draw {
     readonly receiveShadow: boolean,
     /** False when its shader needs the shape's own vertices and cannot be drawn from a shared buffer. */
     readonly poolable = true,
-  ) {}
+  ) {
+    this.opaqueFaces = finish.isSteady && hidesAll(finish.solid) ? FACES[finish.solid.side] : null;
+  }
+
+  get positions(): Float32Array {
+    return this.shape.source.attributes.position.array;
+  }
+
+  get indices(): Uint32Array {
+    return this.shape.source.indices;
+  }
 
   dispose(): void {
     this.disposed = true;

@@ -15,6 +15,8 @@ export class Finish {
   /** Set for materials that shape their own shadows. */
   depthMaterial: Material | undefined;
   distanceMaterial: Material | undefined;
+  /** False when its settings follow a material that keeps changing. */
+  isSteady = true;
   /** Called on disposal by those who draw with it. */
   readonly onDispose = new Set<() => void>();
   protected dithered: Material | null = null;

@@ -105,7 +105,7 @@ export class Pass implements Packing {
     const crowd = placements.owners[id]!;
     const flags = placements.flags[id];
     const isShadow = this.selection.shadowOf !== null;
-    const block = list.blocks[entry];
+    const block = list.isBlock[entry] ? list.cells[entry] : null;
     const { draws, firstSlot } = list.levels[entry];
     const shared =
       (flags & SHEARED ? Variant.oneByOne : flags & MIRRORED ? Variant.mirrored : 0) |

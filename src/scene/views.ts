@@ -1,4 +1,7 @@
 import { Vector4, type ArrayCamera, type Camera, type WebGLRenderer } from 'three';
+import { FrameRateBudget } from '../core/frame-rate-budget';
+import { BackOff } from '../core/occlusion/back-off';
+import { Occlusion } from '../core/occlusion/occlusion';
 import type { Population } from '../core/population';
 import { Selector } from '../core/selector';
 import type { LODSettings } from '../core/settings';
@@ -19,6 +22,11 @@ export class Views {
   readonly passes: Passes;
   /** Counts the main view's selections. */
   selections = 0;
+  private readonly occlusion: Occlusion;
+  private readonly backOff = new BackOff();
+  private readonly frameRate = new FrameRateBudget();
+  private mayOcclude = false;
+  private hasCameraMoved = false;
   private shadowCamera: Camera | null = null;
   private shadowFace = 0;
 
@@ -29,6 +37,7 @@ export class Views {
   ) {
     this.selector = new Selector(population);
     this.budget = new TriangleBudget(this.selector);
+    this.occlusion = new Occlusion(population);
     this.passes = new Passes(population.placements);
   }
 
@@ -36,11 +45,28 @@ export class Views {
     return this.passes.main;
   }
 
+  /** True when another frame would do better, though the last one was right: it would cull more, or give detail back. */
+  get wantsFrame(): boolean {
+    return this.backOff.hasSkipped || this.frameRate.errorScale > 1;
+  }
+
+  /** Call once a frame, with the last one's length; null after a rest. */
+  nextFrame(seconds: number | null): void {
+    const { errorScale } = this.frameRate;
+    this.frameRate.note(seconds, this.hasCameraMoved, this.settings.budget.fps);
+    this.hasCameraMoved = false;
+    if (this.frameRate.errorScale !== errorScale) this.population.version++;
+  }
+
   /** Tells whether the camera or the world differs from what the main view was last selected for. */
-  followMain(camera: Camera, heightPx: number): boolean {
+  followMain(camera: Camera, size: { width: number; height: number }): boolean {
     const { main } = this;
-    const [eye] = (camera as Partial<ArrayCamera>).cameras ?? [];
-    if (main.selection.view.follow(camera, eye?.viewport?.w ?? heightPx)) main.selectedAt = -1;
+    const eye = (camera as Partial<ArrayCamera>).cameras?.[0]?.viewport;
+    const hasMoved = main.selection.view.follow(camera, eye?.z ?? size.width, eye?.w ?? size.height);
+    const mayOcclude = this.settings.occlusion && this.renderer.clippingPlanes.length === 0;
+    if (hasMoved || mayOcclude !== this.mayOcclude) main.selectedAt = -1;
+    this.hasCameraMoved ||= hasMoved;
+    this.mayOcclude = mayOcclude;
     return main.selectedAt !== this.population.version;
   }
 
@@ -53,7 +79,8 @@ export class Views {
     selection.pixelError = settings.pixelError;
     selection.hysteresis = settings.hysteresis;
     selection.fadeDuration = settings.fadeDuration;
-    this.budget.select(selection, settings.budget.triangles ?? Infinity, 1);
+    this.budget.select(selection, settings.budget.triangles ?? Infinity, this.frameRate.errorScale);
+    this.cullHidden();
     main.selectedAt = this.population.version;
     main.pack(mayGrowPools);
     this.selections++;
@@ -85,10 +112,19 @@ export class Views {
     this.shadowCamera = null;
   }
 
+  private cullHidden(): void {
+    const { main, backOff, occlusion } = this;
+    const { triangles } = main.list;
+    const isTried = backOff.shouldTry(triangles, !this.mayOcclude || main.selectedAt === this.population.version);
+    if (!isTried || !this.mayOcclude) return;
+    occlusion.cull(main.selection);
+    backOff.note(triangles, triangles - main.list.triangles, occlusion.painted);
+  }
+
   private update(pass: Pass, camera: Camera, heightPx: number, pixelError: number, errorScale: number): Pass {
     const { selection } = pass;
     const { version, unculled } = this.population;
-    const hasMoved = selection.view.follow(camera, heightPx);
+    const hasMoved = selection.view.follow(camera, heightPx, heightPx);
     // Gates of authored levels are shared, so each render sets them again.
     if (!hasMoved && pass.selectedAt === version && selection.errorScale === errorScale && unculled.size === 0)
       return pass;

@@ -37,7 +37,7 @@ export interface WorldOptions extends ModelLoaderOptions {
 /** What the world needs of the canvas in each frame. */
 export interface Frame {
   camera: Camera;
-  size: { height: number };
+  size: { width: number; height: number };
   frameloop: 'always' | 'demand' | 'never';
 }
 
@@ -180,7 +180,9 @@ export class World implements RenderListener {
     const { camera } = (this.frame = frame);
     const step = Math.min(Math.max(seconds, 0), MOST_FRAME_SECONDS) || 0;
     workshop.clock.now += step;
-    workshop.clock.thorough ||= frame.frameloop === 'demand' && seconds > REST_SECONDS;
+    const hasRested = frame.frameloop === 'demand' && seconds > REST_SECONDS;
+    workshop.clock.thorough ||= hasRested;
+    views.nextFrame(hasRested ? null : seconds);
     this.fov.follow(camera);
     this.advanceDissolves(step);
     this.veils.nextFrame();
@@ -192,7 +194,8 @@ export class World implements RenderListener {
     }
     if (!this.wasRendered || !(this.changesComeLate || this.awake.length > 0 || this.renderer.xr.isPresenting)) {
       camera.updateWorldMatrix(true, false);
-      if (views.followMain(camera, frame.size.height) || this.isAnimating) views.selectMain(workshop.clock.now, true);
+      if (views.followMain(camera, frame.size) || this.isAnimating || views.wantsFrame)
+        views.selectMain(workshop.clock.now, true);
       this.endSelection();
     }
     this.wasRendered = false;
@@ -205,8 +208,8 @@ export class World implements RenderListener {
     this.sync();
     let pass = views.main;
     if (frame && (camera === frame.camera || (renderer.xr.isPresenting && camera === renderer.xr.getCamera()))) {
-      const isLate = views.followMain(camera, frame.size.height);
-      const isDue = this.isAnimating && pass.selection.now !== now;
+      const isLate = views.followMain(camera, frame.size);
+      const isDue = (this.isAnimating || views.wantsFrame) && pass.selection.now !== now;
       if (isLate || isDue || population.unculled.size > 0) views.selectMain(now, !this.wasRendered);
       if (!this.wasRendered) this.changesComeLate = isLate;
       this.wasRendered = true;
@@ -275,7 +278,7 @@ export class World implements RenderListener {
   }
 
   private endSelection(): void {
-    if (this.isAnimating) this.invalidate();
+    if (this.isAnimating || this.views.wantsFrame) this.invalidate();
     this.reportSoon();
   }
 

@@ -42,6 +42,7 @@ export class Library {
     return this.finishes.acquire(hasher.add(palette ? identityOf(palette) : 0).digest(), () => {
       const finish = new CopiedFinish(watch.material, { ...style, emissive: emissive?.clone() });
       if (watch.bakeKey === null) {
+        finish.isSteady = false;
         watch.followers.add(finish);
         finish.onDispose.add(() => watch.followers.delete(finish));
       }

@@ -1,7 +1,6 @@
 import {
   BackSide,
   DoubleSide,
-  LessEqualDepth,
   MirroredRepeatWrapping,
   NormalBlending,
   RepeatWrapping,
@@ -94,10 +93,7 @@ function describeMaterial(material: StockMaterial, color: Color, textures: Textu
 /** False when a setting that a bake does not keep is in use. */
 function isPlain(material: StockMaterial): boolean {
   const { transmission, sheen, iridescence, envMap, lightMap, polygonOffset } = material;
-  const isOrdinary =
-    material.blending === NormalBlending &&
-    material.depthFunc === LessEqualDepth &&
-    (material.depthWrite || material.transparent);
+  const isOrdinary = material.blending === NormalBlending && (material.depthWrite || material.transparent);
   return isOrdinary && !(transmission || sheen || iridescence || envMap || lightMap || polygonOffset);
 }
 

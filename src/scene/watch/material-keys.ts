@@ -1,4 +1,5 @@
 import {
+  LessEqualDepth,
   MeshBasicMaterial,
   MeshLambertMaterial,
   MeshMatcapMaterial,
@@ -50,7 +51,8 @@ export function refuseMaterial(material: StockMaterial): string | null {
   if (isPatched) return 'its material is patched';
   if (!material.visible) return 'its material is hidden';
   if (material.wireframe) return 'it is a wireframe';
-  if (!material.depthTest || !material.colorWrite || material.stencilWrite) return 'it depends on the order of drawing';
+  if (!material.depthTest || material.depthFunc !== LessEqualDepth || !material.colorWrite || material.stencilWrite)
+    return 'it depends on the order of drawing';
   const usesOwnSpace =
     material.displacementMap || material.alphaHash || material.normalMapType === ObjectSpaceNormalMap;
   return usesOwnSpace ? "its material works in the mesh's own space" : null;
