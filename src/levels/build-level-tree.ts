@@ -1,19 +1,14 @@
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { checkModel } from './check-model';
+import { addBakes } from './choose-levels';
 import { coarsen, type ChainOptions, type MeasuredMesh } from './level-chain';
 import type { Level, LevelTree } from './level-tree';
-import {
-  countTriangles,
-  joinMeshes,
-  joinPrimitives,
-  measureBounds,
-  measureRadius,
-  type JoinedMesh,
-} from './mesh/joined-mesh';
+import { countTriangles, joinPrimitives, measureBounds, measureRadius, type JoinedMesh } from './mesh/joined-mesh';
 import { splitMesh } from './mesh/split';
 import { orderForCache, toPrimitives } from './mesh/to-primitives';
 import { weld } from './mesh/weld';
+import { joinMeasured, type Region } from './region';
 import type { SourceModel } from './source-model';
 
 export interface BuildOptions {
@@ -32,14 +27,13 @@ const LEAST_ERROR_STEP = 1.1;
 type RegionOptions = ChainOptions & Required<BuildOptions>;
 
 /** A region whose chain can still grow. Its parent decides how far. */
-interface Region {
-  tree: LevelTree;
+interface GrowingRegion extends Region {
   coarsest: MeasuredMesh;
   next: MeasuredMesh | undefined;
   rest: Iterator<MeasuredMesh, undefined>;
 }
 
-/** Makes a model's mesh levels and measures their errors. The model is left untouched. */
+/** Makes a model's levels and measures their errors. The model is left untouched. */
 export async function buildLevelTree(model: SourceModel, options: BuildOptions = {}): Promise<LevelTree> {
   checkModel(model);
   await Promise.all([MeshoptSimplifier.ready, MeshoptEncoder.ready]);
@@ -56,33 +50,32 @@ export async function buildLevelTree(model: SourceModel, options: BuildOptions =
   const rootOptions = { ...DEFAULTS, ...options, look: model, modelRadius, depth: 0 };
   const root = startRegion(source, rootOptions);
   while (root.next) advance(root, root.next, rootOptions);
+  if (rootOptions.bake) addBakes(root, rootOptions);
   return root.tree;
 }
 
-function startRegion(source: JoinedMesh, options: RegionOptions): Region {
+function startRegion(source: JoinedMesh, options: RegionOptions): GrowingRegion {
   const bounds = measureBounds(source);
   const tree: LevelTree = { bounds, radius: measureRadius(source, bounds), levels: [], children: [] };
   let coarsest: MeasuredMesh = { mesh: source, error: 0 };
+  const meshes: MeasuredMesh[] = [];
+  let children: GrowingRegion[] = [];
   if (countTriangles(source) <= options.leafTriangles) {
     tree.levels.push({ kind: 'source', error: 0, primitives: toPrimitives(source) });
+    meshes.push(coarsest);
   } else {
     const childOptions = { ...options, depth: options.depth + 1 };
-    const children = splitMesh(source, options.depth, options.leafTriangles).map((mesh) =>
-      startRegion(mesh, childOptions),
-    );
+    children = splitMesh(source, options.depth, options.leafTriangles).map((mesh) => startRegion(mesh, childOptions));
     advanceTogether(children, options);
     tree.children = children.map((child) => child.tree);
-    coarsest = {
-      mesh: weld(joinMeshes(children.map((child) => child.coarsest.mesh))),
-      error: Math.max(...children.map((child) => child.coarsest.error)),
-    };
+    coarsest = joinMeasured(children.map((child) => child.coarsest));
   }
   const rest = coarsen(source, coarsest, options);
-  return { tree, coarsest, next: rest.next().value, rest };
+  return { tree, meshes, children, coarsest, next: rest.next().value, rest };
 }
 
 /** Grows the chains, least error first so that they end level, until together they are small enough for one region. */
-function advanceTogether(siblings: Region[], options: RegionOptions): void {
+function advanceTogether(siblings: GrowingRegion[], options: RegionOptions): void {
   while (siblings.reduce((sum, { coarsest }) => sum + countTriangles(coarsest.mesh), 0) > options.leafTriangles) {
     const errors = siblings.map(({ next }) => next?.error ?? Infinity);
     const region = siblings[errors.indexOf(Math.min(...errors))];
@@ -91,12 +84,15 @@ function advanceTogether(siblings: Region[], options: RegionOptions): void {
   }
 }
 
-function advance(region: Region, { mesh, error }: MeasuredMesh, { look }: RegionOptions): void {
+function advance(region: GrowingRegion, { mesh, error }: MeasuredMesh, { look }: RegionOptions): void {
   const { levels } = region.tree;
   const level: Level = { kind: 'mesh', error, primitives: toPrimitives(orderForCache(mesh, look.materials)) };
   const last = levels.at(-1);
-  if (last?.kind === 'mesh' && error <= last.error * LEAST_ERROR_STEP) levels.pop();
+  if (last?.kind === 'mesh' && error <= last.error * LEAST_ERROR_STEP) {
+    levels.pop();
+    region.meshes.pop();
+  }
   levels.push(level);
-  region.coarsest = { mesh, error };
+  region.meshes.push((region.coarsest = { mesh, error }));
   region.next = region.rest.next().value;
 }

@@ -79,7 +79,7 @@ interface Effort {
 }
 
 /** Steps and pictures in proportion to the source, which keeps the time linear down to tiny models. */
-function chooseEffort(triangles: number, depth: number): Effort {
+export function chooseEffort(triangles: number, depth: number): Effort {
   if (triangles < 2000) return { keptShare: 0.4, attempts: 1, directions: 4, windowPx: 16 };
   const windowPx = Math.round(Math.max(24, Math.min(depth === 0 ? 44 : 32, Math.sqrt(triangles) / 4)));
   return { keptShare: depth === 0 ? 0.6 : 0.5, attempts: 2, directions: 10, windowPx };

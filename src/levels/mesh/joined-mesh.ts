@@ -94,6 +94,13 @@ export function countTriangles({ indices }: JoinedMesh): number {
   return indices.length / 3;
 }
 
+/** The numbers of the materials in use. */
+export function listMaterials({ vertices, layout }: JoinedMesh): number[] {
+  const used = new Set<number>();
+  for (let at = MATERIAL; at < vertices.length; at += layout.stride) used.add(vertices[at]);
+  return [...used];
+}
+
 export function measureBounds({ vertices, layout }: JoinedMesh): Box {
   const box = emptyBox();
   for (let at = 0; at < vertices.length; at += layout.stride) {

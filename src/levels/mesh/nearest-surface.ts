@@ -1,4 +1,7 @@
+import { crossEdges } from './joined-mesh';
 import { LEAF_TRIANGLES, type TriangleTree } from './triangle-tree';
+
+const BEHIND_COSINE = 0.3;
 
 /** Finds how far points lie from a mesh. Fastest when each point lies near the one before. */
 export class NearestSurface {
@@ -11,6 +14,7 @@ export class NearestSurface {
   /** The tree's entry that gave the last answer. */
   nearestEntry = 0;
   private readonly tree: TriangleTree;
+  private readonly face = new Float64Array(3);
   private readonly stack = new Int32Array(64);
 
   constructor(tree: TriangleTree) {
@@ -23,6 +27,18 @@ export class NearestSurface {
     this.tryTriangle(this.nearestEntry);
     // Nearly every point is near, and a search that looks no farther than that opens few boxes.
     return this.nearestSquared <= this.enoughSquared || this.search(true) || this.search(false);
+  }
+
+  /** Whether `point` lies squarely behind the triangle that gave the last answer. */
+  isBehind(): boolean {
+    const { point, face } = this;
+    const { corners } = this.tree;
+    const at = this.nearestEntry * 9;
+    crossEdges(corners, at, at + 3, at + 6, face);
+    let height = 0;
+    for (let axis = 0; axis < 3; axis++) height += face[axis] * (point[axis] - corners[at + axis]);
+    const faceSquared = face[0] * face[0] + face[1] * face[1] + face[2] * face[2];
+    return height < 0 && height * height > BEHIND_COSINE ** 2 * faceSquared * this.nearestSquared;
   }
 
   private search(onlyNear: boolean): boolean {

@@ -10,6 +10,8 @@ export interface DistanceOptions {
   atLeast?: number;
   /** True when the level's vertices are not the source's, so that they are measured too. */
   hasOwnVertices?: boolean;
+  /** True when the level is a shell that hides what lies behind it, so that those points do not count. */
+  isShell?: boolean;
   /** Hears of every sample that lies farther than `limit` from the other surface. */
   strays?: { limit: number; report: (point: Float64Array, distance: number) => void };
 }
@@ -31,7 +33,7 @@ function measureOneWay(
   from: TriangleTree,
   to: TriangleTree,
   isLevel: boolean,
-  { atLeast = 0, hasOwnVertices, strays }: DistanceOptions,
+  { atLeast = 0, hasOwnVertices, isShell, strays }: DistanceOptions,
 ): number {
   const { boxes, corners, triangles, firstLeaf, mesh } = from;
   const nearest = new NearestSurface(to);
@@ -43,7 +45,7 @@ function measureOneWay(
   let worstSquared = atLeast * atLeast;
   nearest.enoughSquared = Math.min(worstSquared, limitSquared);
   const measurePoint = (): void => {
-    if (nearest.isNear()) return;
+    if (nearest.isNear() || (isShell && !isLevel && nearest.isBehind())) return;
     if (nearest.nearestSquared > limitSquared) strays!.report(point, Math.sqrt(nearest.nearestSquared));
     worstSquared = Math.max(worstSquared, nearest.nearestSquared);
     nearest.enoughSquared = Math.min(worstSquared, limitSquared);

@@ -1,9 +1,10 @@
 import { crossEdges, measureBounds, measureRadius } from '../mesh/joined-mesh';
 import type { TriangleTree } from '../mesh/triangle-tree';
 import { measureOffPixels, type Picture } from '../off-pixels';
+import { outsideDirections } from './outside-directions';
 import { pictureMesh, type Subject } from './picture-mesh';
 import type { Look } from './surface-sampler';
-import { spreadDirections, viewFrom, type Vector, type View } from './view';
+import { viewFrom, type Vector, type View } from './view';
 
 export interface JudgeOptions {
   /** Of the whole model, of which the source may be one region. Small on screen, more pixels may be off. */
@@ -53,8 +54,8 @@ export class Judge {
     this.sources = [{ subject: pictureMesh(source, look), error: 0 }];
     this.center = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
     this.radius = measureRadius(source.mesh, box);
-    this.directions = spreadDirections(options.directions);
-    this.spots = spreadSpots(source, options.directions);
+    this.directions = outsideDirections(source.mesh, look, options.directions);
+    this.spots = spreadSpots(source, this.directions.length);
   }
 
   /** Lets a measured level be drawn for the source where its error is far under a pixel. Add the finest first. */
@@ -63,13 +64,13 @@ export class Judge {
   }
 
   /** The candidate's faults at a pixel size in model units, as a share of what is allowed: up to 1 passes. */
-  score(candidate: Subject, pixelSize: number): number {
+  score(candidate: Subject, pixelSize: number, leniency = 1): number {
     let squaredShares = 0;
     let covered = 0;
     let coverage = 0;
     let coverageChange = 0;
     let score = 0;
-    const allowed = this.options.tolerance * ceilingAt((2 * this.options.modelRadius) / pixelSize);
+    const allowed = leniency * this.options.tolerance * ceilingAt((2 * this.options.modelRadius) / pixelSize);
     for (let index = 0; index < this.directions.length; index++) {
       const { view, picture: reference } = this.pictureSource(pixelSize, index);
       const picture = candidate(view);
@@ -125,7 +126,8 @@ export class Judge {
     const references = this.references.get(pixelSize) ?? [];
     this.references.set(pixelSize, references);
     if (!references[index]) {
-      const { directions, windowPx } = this.options;
+      const { windowPx } = this.options;
+      const directions = this.directions.length;
       const wholePx = Math.ceil((2 * this.radius) / pixelSize) + 2 * RIM_PX;
       const center = wholePx <= windowPx * 1.25 ? this.center : this.spots[(index * SPOT_STEP) % directions];
       const toEye = this.directions[(index * DIRECTION_STEP) % directions];

@@ -29,15 +29,18 @@ export class Lighting {
 
   shade({ albedo, emission, normal, roughness, metalness, occlusion, shading }: Surface): Uint8Array {
     const { directions: d, color } = this;
-    const sun = SUN_STRENGTH * Math.max(0, normal[0] * d[0] + normal[1] * d[1] + normal[2] * d[2]);
+    // A bake's mean normal is short by the share of the surface that faces every way, which catches a quarter of the sun.
+    const length = Math.sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+    const facing = Math.max(0, normal[0] * d[0] + normal[1] * d[1] + normal[2] * d[2]);
+    const sun = SUN_STRENGTH * (facing + Math.max(0, 1 - length) / 4);
     const sky = SKY_STRENGTH * occlusion * (0.75 + 0.25 * (normal[0] * d[6] + normal[1] * d[7] + normal[2] * d[8]));
     let diffuse = shading === 'unlit' ? 1 : sun + sky;
     let gloss = 0;
     if (shading === 'standard' || shading === 'phong') {
-      const halfway = normal[0] * d[3] + normal[1] * d[4] + normal[2] * d[5];
+      const halfway = (normal[0] * d[3] + normal[1] * d[4] + normal[2] * d[5]) / (length || 1);
       const alpha = Math.max(roughness, LEAST_ROUGHNESS) * Math.max(roughness, LEAST_ROUGHNESS);
       const lobe = alpha / (halfway * halfway * (alpha * alpha - 1) + 1);
-      const highlight = (sun * lobe * lobe) / 4;
+      const highlight = (SUN_STRENGTH * facing * lobe * lobe) / 4;
       diffuse += metalness * (highlight - sun);
       gloss = (1 - metalness) * DIELECTRIC_REFLECTANCE * highlight;
     }

@@ -1,8 +1,8 @@
 import type { TriangleTree } from '../mesh/triangle-tree';
 import type { Picture } from '../off-pixels';
 import { Lighting } from './lighting';
-import { Rasterizer, SAMPLES_PER_PIXEL } from './rasterizer';
-import type { Look } from './surface-sampler';
+import { countFragment, Rasterizer, SAMPLES_PER_PIXEL } from './rasterizer';
+import type { Look, SurfaceSampler } from './surface-sampler';
 import type { View } from './view';
 
 /** Anything that can picture itself: lit by `Lighting`, over `BACKGROUND`, with its coverage in alpha. */
@@ -12,8 +12,8 @@ export type Subject = (view: View) => Picture;
 export const BACKGROUND = Uint8Array.of(150, 180, 215);
 
 /** Pictures a mesh as a multisampled canvas does: each triangle is shaded once in each pixel where it shows. */
-export function pictureMesh(tree: TriangleTree, look: Look): Subject {
-  const rasterizer = new Rasterizer(tree, look);
+export function pictureMesh(tree: TriangleTree, look: Look, sampler?: SurfaceSampler): Subject {
+  const rasterizer = new Rasterizer(tree, look, sampler);
   const lighting = new Lighting();
   return (view) => {
     lighting.aim(view);
@@ -32,15 +32,10 @@ function resolve(view: View, rasterizer: Rasterizer, lighting: Lighting): Pictur
       let green = 0;
       let blue = 0;
       let covered = 0;
-      for (let at = end - SAMPLES_PER_PIXEL, done = 0; at < end; at++) {
-        if (done & (1 << (end - at))) continue;
+      for (let at = end - SAMPLES_PER_PIXEL; at < end; at++) {
         const entry = entries[at];
-        let count = 1;
-        for (let other = at + 1; other < end; other++) {
-          if (entries[other] !== entry) continue;
-          done |= 1 << (end - other);
-          count++;
-        }
+        const count = countFragment(entries, at);
+        if (count === 0) continue;
         const color =
           entry < 0 ? BACKGROUND : lighting.shade(rasterizer.sampler.sample(rasterizer.locate(entry, column, row)));
         red += color[0] * count;

@@ -15,6 +15,17 @@ export interface VisibilityBuffer {
   entries: Int32Array;
 }
 
+/** Limits a drawing to what lies near a surface. */
+export interface Slab {
+  /** For each pixel, the surface's depth; infinite where nothing is to be drawn. */
+  depths: Float32Array;
+  /** The least and the greatest of the finite depths. */
+  range: [least: number, most: number];
+  /** Model units in front of the surface and behind it. */
+  front: number;
+  behind: number;
+}
+
 /** What a triangle's material says of it. */
 const SHOWS_FRONT = 1;
 const SHOWS_BACK = 2;
@@ -26,10 +37,22 @@ const INSIDE = 2;
 
 let shared: VisibilityBuffer = { depths: new Float32Array(0), entries: new Int32Array(0) };
 
+/** Of the samples in `at`'s pixel, how many see its entry; 0 unless it is the first of them. */
+export function countFragment(entries: Int32Array, at: number): number {
+  const first = at - (at % SAMPLES_PER_PIXEL);
+  let count = 0;
+  for (let other = first; other < first + SAMPLES_PER_PIXEL; other++) {
+    if (entries[other] !== entries[at]) continue;
+    if (other < at) return 0;
+    count++;
+  }
+  return count;
+}
+
 /** Draws a mesh into a visibility buffer. A blended surface covers a share of the samples to match its alpha. */
 export class Rasterizer {
   readonly sampler: SurfaceSampler;
-  private readonly tree: TriangleTree;
+  readonly tree: TriangleTree;
   /** For each entry, the flags of its material. */
   private readonly flags: Uint8Array;
   private readonly hit = new Hit();
@@ -41,10 +64,11 @@ export class Rasterizer {
   private width = 0;
   private height = 0;
   private pixelSize = 0.5;
+  private slab: Slab | null = null;
 
-  constructor(tree: TriangleTree, look: Look) {
+  constructor(tree: TriangleTree, look: Look, sampler = new SurfaceSampler(tree.mesh, look)) {
     this.tree = tree;
-    this.sampler = new SurfaceSampler(tree.mesh, look);
+    this.sampler = sampler;
     this.flags = new Uint8Array(tree.triangles.length);
     for (let entry = 0; entry < this.flags.length; entry++) {
       const { side, alphaTest, blended } = this.sampler.materialOf(tree.triangles[entry]);
@@ -56,17 +80,23 @@ export class Rasterizer {
   }
 
   /** The buffer is shared: it holds until any rasterizer draws again, and may be longer than the view needs. */
-  draw(view: View): VisibilityBuffer {
+  draw(view: View, slab: Slab | null = null): VisibilityBuffer {
     const { firstLeaf, triangles } = this.tree;
     this.aim(view);
     const count = view.width * view.height * SAMPLES_PER_PIXEL;
     if (shared.depths.length < count) shared = { depths: new Float32Array(count), entries: new Int32Array(count) };
-    shared.depths.fill(-Infinity, 0, count);
+    this.slab = slab;
+    if (slab) for (let at = 0; at < count; at++) shared.depths[at] = slab.depths[at >> 2] - slab.behind;
+    else shared.depths.fill(-Infinity, 0, count);
     shared.entries.fill(-1, 0, count);
     const stack = [1];
     while (stack.length > 0) {
       const node = stack.pop()!;
-      const overlap = Math.min(this.overlap(node, 0, this.width), this.overlap(node, 4, this.height));
+      const overlap = Math.min(
+        this.overlap(node, 0, 0, this.width),
+        this.overlap(node, 4, 0, this.height),
+        slab ? this.overlap(node, 8, slab.range[0] - slab.behind, slab.range[1] + slab.front) : INSIDE,
+      );
       if (overlap === OUTSIDE) continue;
       if (overlap === PARTLY_INSIDE && node < firstLeaf) stack.push(node * 2 + 1, node * 2);
       else {
@@ -110,6 +140,7 @@ export class Rasterizer {
         this.matrix[row * 4 + 3] -= direction[axis] * scale * center[axis];
       }
     });
+    this.hit.toEye = toEye;
     this.width = width;
     this.height = height;
     this.pixelSize = pixelSize;
@@ -117,16 +148,16 @@ export class Rasterizer {
   }
 
   /** How a node's box lies to the picture along one row of the matrix. An empty box gives NaN, and is outside. */
-  private overlap(node: number, row: number, sizePx: number): number {
+  private overlap(node: number, row: number, least: number, most: number): number {
     const { boxes } = this.tree;
-    let middle = 2 * this.matrix[row + 3] - sizePx;
+    let middle = 2 * this.matrix[row + 3] - least - most;
     let reach = 0;
     for (let axis = 0, at = node * 6; axis < 3; axis++, at++) {
       middle += this.matrix[row + axis] * (boxes[at] + boxes[at + 3]);
       reach += Math.abs(this.matrix[row + axis]) * (boxes[at + 3] - boxes[at]);
     }
-    if (Math.abs(middle) + reach <= sizePx) return INSIDE;
-    return Math.abs(middle) - reach <= sizePx ? PARTLY_INSIDE : OUTSIDE;
+    if (Math.abs(middle) + reach <= most - least) return INSIDE;
+    return Math.abs(middle) - reach <= most - least ? PARTLY_INSIDE : OUTSIDE;
   }
 
   private project(entry: number): void {
@@ -155,7 +186,7 @@ export class Rasterizer {
   }
 
   private fill(entry: number): void {
-    const { projected: p, width } = this;
+    const { projected: p, width, slab } = this;
     const firstLine = Math.ceil(Math.max(0, Math.min(p[1], p[4], p[7]) * 4 - 0.5));
     const lastLine = Math.floor(Math.min(this.height * 4 - 1, Math.max(p[1], p[4], p[7]) * 4 - 0.5));
     if (firstLine > lastLine) return;
@@ -185,7 +216,7 @@ export class Rasterizer {
         column < end;
         column++, at += 4, depth += slopeX
       ) {
-        if (depth <= depths[at]) continue;
+        if (depth <= depths[at] || (slab && depth > slab.depths[at >> 2] + slab.front)) continue;
         if (hasHoles && this.isHole(entry, column, row, sample)) continue;
         depths[at] = depth;
         entries[at] = entry;

@@ -1,6 +1,7 @@
 import { crossEdges, MATERIAL, type JoinedMesh } from '../mesh/joined-mesh';
 import type { SourceMaterial, SourceModel, TextureUse } from '../source-model';
 import { getMipmaps, sampleTexture } from './mipmaps';
+import type { Vector } from './view';
 
 export type Look = Pick<SourceModel, 'materials' | 'textures'>;
 
@@ -26,11 +27,14 @@ export class Hit {
   /** The length of surface, in model units, that the sample stands for. It picks the mipmap. */
   footprint = 0;
   fromBehind = false;
+  toEye: Vector = [0, 0, 1];
 }
 
 /** Evaluates a mesh's materials as three does. Every call overwrites `surface`. */
 export class SurfaceSampler {
   readonly surface = new Surface();
+  /** Added to the level of every mipmap. */
+  protected readonly mipmapBias: number = 0;
   private readonly mesh: JoinedMesh;
   private readonly look: Look;
   private readonly normalOffset: number;
@@ -97,17 +101,17 @@ export class SurfaceSampler {
     for (let channel = 0; channel < 3; channel++) {
       surface.emission[channel] = material.emissive[channel] * (maps.emissive ? this.texel[channel] : 1);
     }
-    this.findNormal(material);
+    this.findNormal(hit, surface);
     return surface;
   }
 
-  private findNormal({ flatShading, maps, normalScale }: SourceMaterial): void {
-    const { normal } = this.surface;
+  protected findNormal({ triangle, fromBehind }: Hit, { normal }: Surface): void {
+    const { flatShading, maps, normalScale } = this.materialOf(triangle);
     const isSmooth = this.normalOffset > 0 && !flatShading;
     if (isSmooth) for (let axis = 0; axis < 3; axis++) normal[axis] = this.interpolate(this.normalOffset + axis);
     if (!isSmooth || normalize(normal) === 0) for (let axis = 0; axis < 3; axis++) normal[axis] = this.face[axis];
     if (maps.normal) this.bendNormal(maps.normal, normalScale);
-    if (this.hit.fromBehind) for (let axis = 0; axis < 3; axis++) normal[axis] = -normal[axis];
+    if (fromBehind) for (let axis = 0; axis < 3; axis++) normal[axis] = -normal[axis];
   }
 
   /** The tangent frame is the gradients of u and v across the triangle, as in three for a mesh without tangents. */
@@ -140,13 +144,18 @@ export class SurfaceSampler {
     normalize(normal);
   }
 
+  protected readAttribute(name: string, target: Float64Array): void {
+    const { offset } = this.mesh.layout.slots.get(name)!;
+    for (let item = 0; item < target.length; item++) target[item] = this.interpolate(offset + item);
+  }
+
   private interpolate(offset: number): number {
     const { vertices } = this.mesh;
     const first = vertices[this.a + offset];
     return first + this.hit.u * (vertices[this.b + offset] - first) + this.hit.v * (vertices[this.c + offset] - first);
   }
 
-  private readMap({ texture, attribute, transform, wrap }: TextureUse): Float64Array {
+  protected readMap({ texture, attribute, transform, wrap }: TextureUse): Float64Array {
     const { a, b, c, texel, uvEdges, hit } = this;
     const { vertices, layout } = this.mesh;
     const uv = layout.slots.get(attribute)?.offset;
@@ -163,8 +172,9 @@ export class SurfaceSampler {
     const texelsPerArea =
       (Math.abs(uvEdges[0] * uvEdges[3] - uvEdges[1] * uvEdges[2]) * mipmaps[0].width * mipmaps[0].height) /
       this.doubleArea;
+    const footprint = this.mipmapBias === 0 ? hit.footprint : hit.footprint * 2 ** this.mipmapBias;
     // The nearest mipmap: half the base-2 logarithm of the texels under the sample, rounded.
-    const level = (32 - Math.clz32(Math.min(2 ** 30, texelsPerArea * hit.footprint * hit.footprint))) >> 1;
+    const level = (32 - Math.clz32(Math.min(2 ** 30, texelsPerArea * footprint * footprint))) >> 1;
     sampleTexture(mipmaps[Math.min(level, mipmaps.length - 1)], wrap, texel);
     return texel;
   }

@@ -32,3 +32,11 @@ export function spreadDirections(count: number): Vector[] {
     return [level * Math.sin(angle), y, level * Math.cos(angle)];
   });
 }
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>, bStart = 0): number {
+  return a[0] * b[bStart] + a[1] * b[bStart + 1] + a[2] * b[bStart + 2];
+}
+
+export function mix(a: Vector, aScale: number, b: Vector, bScale: number): Vector {
+  return [a[0] * aScale + b[0] * bScale, a[1] * aScale + b[1] * bScale, a[2] * aScale + b[2] * bScale];
+}

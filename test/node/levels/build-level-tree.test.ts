@@ -1,7 +1,8 @@
 import { Box3, BoxGeometry, BufferAttribute, CylinderGeometry, PlaneGeometry, SphereGeometry, Vector3 } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { describe, expect, it } from 'vitest';
-import { buildLevelTree } from '../../../src/levels/build-level-tree';
+import { buildLevelTree, type BuildOptions } from '../../../src/levels/build-level-tree';
+import type { SourceModel } from '../../../src/levels/source-model';
 import {
   bumpyTile,
   countOf,
@@ -16,6 +17,9 @@ import {
   seeded,
 } from './models';
 
+const buildMeshLevels = (input: SourceModel, options: BuildOptions = {}) =>
+  buildLevelTree(input, { ...options, bake: false });
+
 const sheet = () =>
   model(
     [0, 1, 2, 3].map((tile) => primitive(bumpyTile(tile % 2, tile >> 1, 32), tile % 3 ? 1 : 0, tile)),
@@ -26,7 +30,7 @@ describe('mesh levels', () => {
   it('reduce an unwelded, faceted cylinder tenfold and keep its rims sharp', async () => {
     const geometry = new CylinderGeometry(1, 1, 2, 5000).deleteAttribute('uv').toNonIndexed();
     geometry.computeVertexNormals();
-    const { levels } = await buildLevelTree(model([primitive(geometry)]));
+    const { levels } = await buildMeshLevels(model([primitive(geometry)]));
     const level = levels.find((level) => countOf(level) <= 2500)!;
     expect(level.error).toBeLessThan(0.005);
     const fits = faces(level.primitives).flatMap(({ triangle, read }) =>
@@ -42,7 +46,7 @@ describe('mesh levels', () => {
       uv.setX(at, Math.floor((6 * at) / uv.count) + 0.1 + 0.8 * uv.getX(at));
       normal.setXYZ(at, ...new Vector3().fromBufferAttribute(position, at).normalize().toArray());
     }
-    const { levels } = await buildLevelTree(model([primitive(geometry)]));
+    const { levels } = await buildMeshLevels(model([primitive(geometry)]));
     expect(countOf(levels.at(-1)!)).toBeLessThan(50);
     const islands = faces(levels.flatMap((level) => level.primitives)).map(
       ({ read }) => new Set(read('uv').map(({ x }) => Math.floor(x))).size,
@@ -51,7 +55,7 @@ describe('mesh levels', () => {
   });
 
   it('leave no crack between materials, parts or regions at any mix of levels', async () => {
-    const tree = await buildLevelTree(sheet(), { leafTriangles: 700 });
+    const tree = await buildMeshLevels(sheet(), { leafTriangles: 700 });
     expect(tree.children[0].children.length).toBeGreaterThan(1);
     const random = seeded(1);
     for (let mix = 0; mix < 12; mix++) {
@@ -81,7 +85,7 @@ describe('mesh levels', () => {
 
   it('keep the length of a thin pipe, with errors that cover the true distance', async () => {
     const source = primitive(new CylinderGeometry(0.01, 0.01, 20, 16, 300));
-    const { levels } = await buildLevelTree(model([source]));
+    const { levels } = await buildMeshLevels(model([source]));
     const points = faces([source])
       .filter((_, index) => index % 97 === 0)
       .map(({ triangle }) => triangle.a);
@@ -101,7 +105,7 @@ describe('mesh levels', () => {
       Math.abs(position.getX(at)) < 0.05 ? [1, 0, 0] : [1, 1, 1],
     );
     geometry.setAttribute('color', new BufferAttribute(Float32Array.from(colors.flat()), 3));
-    const { levels } = await buildLevelTree(model([primitive(geometry)], [material({ vertexColors: true })]));
+    const { levels } = await buildMeshLevels(model([primitive(geometry)], [material({ vertexColors: true })]));
     const [before, after] = [levels[0], levels.find((level) => countOf(level) <= countOf(levels[0]) / 10)!].map(
       (level) =>
         faces(level.primitives).reduce(
@@ -121,7 +125,7 @@ describe('mesh levels', () => {
         .rotateY(6 * random())
         .translate(2 * random(), 2 * random(), 2 * random()),
     );
-    const tree = await buildLevelTree(
+    const tree = await buildMeshLevels(
       model([primitive(mergeGeometries(leaves))], [material({ side: 'double', color: [0.05, 0.3, 0.05] })]),
     );
     expect(countOf({ primitives: cutAt(tree, tree.radius / 10) })).toBeGreaterThan(0.8 * 4000);
@@ -137,7 +141,7 @@ describe('the tree', () => {
           JSON.stringify([primitive.material, primitive.parts[vertices[0]], ['position', 'normal', 'uv'].map(read)]),
         )
         .sort();
-    const tree = await buildLevelTree(input, { leafTriangles: 1500 });
+    const tree = await buildMeshLevels(input, { leafTriangles: 1500 });
     expect(describeAll(cut(tree, ({ levels }) => levels.find(({ kind }) => kind === 'source')))).toEqual(
       describeAll(input.primitives),
     );
@@ -145,7 +149,7 @@ describe('the tree', () => {
   });
 
   it('has rising errors, bounds that hold, and compact primitives that span no parts', async () => {
-    for (const region of regionsOf(await buildLevelTree(sheet(), { leafTriangles: 1500 }))) {
+    for (const region of regionsOf(await buildMeshLevels(sheet(), { leafTriangles: 1500 }))) {
       const below = region.children.flatMap(regionsOf).flatMap(({ levels }) => levels.map(({ error }) => error));
       const errors = [Math.max(0, ...below), ...region.levels.map(({ error }) => error)];
       expect(errors).toEqual(errors.toSorted((a, b) => a - b));
@@ -170,7 +174,7 @@ describe('the tree', () => {
     const balls = Array.from({ length: 40 }, (_, part) =>
       primitive(new SphereGeometry(1, 12, 8).translate(20 * random(), 0, 20 * random()), 0, part),
     );
-    const leaves = regionsOf(await buildLevelTree(model(balls), { leafTriangles: 1000 })).filter(
+    const leaves = regionsOf(await buildMeshLevels(model(balls), { leafTriangles: 1000 })).filter(
       ({ children }) => children.length === 0,
     );
     expect(leaves.length).toBeGreaterThan(6);
@@ -184,21 +188,21 @@ describe('the tree', () => {
       [primitive(tagged), primitive(new SphereGeometry(1, 24, 16).translate(3, 0, 0), 1, 1)],
       [material(), material()],
     );
-    const [first, second] = (await buildLevelTree(input)).levels[1].primitives;
+    const [first, second] = (await buildMeshLevels(input)).levels[1].primitives;
     expect(Object.keys(first.attributes)).toEqual(['position', 'uv', 'heat']);
     expect(new Set(first.attributes.heat.array)).toEqual(new Set([7]));
     expect(Object.keys(second.attributes)).toEqual(['position', 'normal', 'uv']);
   });
 
   it('is the same every time', async () => {
-    expect(await buildLevelTree(sheet(), { leafTriangles: 3000 })).toEqual(
-      await buildLevelTree(sheet(), { leafTriangles: 3000 }),
+    expect(await buildMeshLevels(sheet(), { leafTriangles: 3000 })).toEqual(
+      await buildMeshLevels(sheet(), { leafTriangles: 3000 }),
     );
   });
 
   it('is one source level for an empty model, and for one shrunk to a point', async () => {
     for (const primitives of [[], [primitive(new SphereGeometry(1).scale(0, 0, 0))]]) {
-      expect(await buildLevelTree(model(primitives))).toMatchObject({
+      expect(await buildMeshLevels(model(primitives))).toMatchObject({
         radius: 0,
         levels: [{ kind: 'source' }],
         children: [],

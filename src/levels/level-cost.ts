@@ -1,0 +1,59 @@
+import type { Bake } from './bake';
+import { chainOf, type Level, type LevelTree } from './level-tree';
+import type { Primitive } from './source-model';
+
+// Costs are in triangles.
+/** Of one more material. Copies share their draws, so it is small. */
+export const DRAW_COST = 12;
+/** Of a pixel, beyond what plain shading takes. An impostor reads several views, and shades its empty corners too. */
+export const PIXEL_COSTS: Record<Bake['kind'], number> = { proxy: 0.002, impostor: 0.12 };
+
+/** A bake pays when drawing it costs at most this share of the level before. */
+export const PAYING_SHARE = 0.6;
+
+/** What drawing a level costs while its region is `sizePx` across. */
+export function costOf({ primitives, bake }: Pick<Level, 'primitives' | 'bake'>, sizePx: number): number {
+  if (!bake) return costOfPrimitives(primitives);
+  return (
+    costOfPrimitives(primitives) + costOfBake(bake.kind, bake.kind === 'proxy' ? bake.indices.length / 3 : 2, sizePx)
+  );
+}
+
+/** What drawing a region costs when `error` is allowed. */
+export function costAt(tree: LevelTree, error: number, withBakes: boolean): number {
+  const level = chainOf(tree.levels, withBakes).findLast((level) => level.error <= error);
+  if (level) return costOf(level, (2 * tree.radius) / error);
+  return tree.children.reduce((sum, child) => sum + costAt(child, error, withBakes), 0);
+}
+
+export function costOfBake(kind: Bake['kind'], triangles: number, sizePx: number): number {
+  return DRAW_COST + triangles + PIXEL_COSTS[kind] * sizePx * sizePx;
+}
+
+function costOfPrimitives(primitives: readonly Primitive[]): number {
+  return primitives.reduce((sum, { indices }) => sum + DRAW_COST + indices.length / 3, 0);
+}
+
+const MOST_TEXELS = 3_000_000;
+const TEXELS_PER_TRIANGLE: Record<Bake['kind'], number> = { proxy: 32, impostor: 450 };
+/** Small models come in thousands, so an impostor that saves fewer triangles gets less. */
+const FEW_TRIANGLES = 1500;
+const TEXELS_PER_FEW = 160;
+
+/** The texels that a bake is worth when it saves this much over the mesh levels. */
+export function affordableTexels(kind: Bake['kind'], savedCost: number): number {
+  const rate = Math.min(TEXELS_PER_TRIANGLE[kind], savedCost < FEW_TRIANGLES ? TEXELS_PER_FEW : Infinity);
+  return Math.min(MOST_TEXELS, rate * savedCost);
+}
+
+const LENIENT_SAVING = 24;
+const MOST_LENIENCY = 4;
+
+/**
+ * How many times the usual share of off pixels a bake may have. A fine, contrasty facade shimmers differently in any
+ * two pictures, so held to the usual share its tower would draw every window until it was a speck.
+ */
+export function leniencyFor(bake: Bake, meshCost: number): number {
+  if (bake.kind !== 'proxy') return 1;
+  return Math.max(1, Math.min(MOST_LENIENCY, meshCost / (DRAW_COST + bake.indices.length / 3) / LENIENT_SAVING));
+}

@@ -1,0 +1,116 @@
+import type { BakedMaps } from '../bake';
+import { createMaps, TexelSums } from '../baked-maps';
+import { countFragment, SAMPLES_PER_PIXEL, type Rasterizer, type Slab } from '../picture/rasterizer';
+import { Surface } from '../picture/surface-sampler';
+import type { SourceMaterial } from '../source-model';
+import { placeInChart, type Chart } from './charts';
+import { coverCells } from './cover-cells';
+import { measureRelief, type Relief } from './relief';
+import type { Shell } from './shell';
+
+export interface BakedChart extends Chart {
+  maps: BakedMaps;
+  /** How many texels lie within its triangles, and how many of those the source leaves mostly empty. */
+  texels: number;
+  emptyTexels: number;
+  relief: Relief | undefined;
+}
+
+export interface BakeSource {
+  rasterizer: Rasterizer;
+  materials: SourceMaterial[];
+}
+
+/** In shell distances. A slanted face is that much farther along the view; behind it, a deep recess still shows. */
+const FRONT_REACH = 1.5;
+const BACK_REACH = 6;
+const MARGIN_TEXELS = 0.5;
+const LEAST_RELIEF_TEXELS = 24;
+
+/** Pictures the source where it lies near a chart's triangles, which are within `distance` of it. */
+export function bakeChart(
+  shell: Shell,
+  chart: Chart,
+  { rasterizer, materials }: BakeSource,
+  distance: number,
+): BakedChart {
+  const { view } = chart;
+  const { width, height } = view;
+  const { isInside, ...surface } = drawDepths(shell, chart);
+  const slab = { ...surface, front: FRONT_REACH * distance, behind: BACK_REACH * distance };
+  const { entries } = rasterizer.draw(view, slab);
+  const maps = createMaps(width, height, materials);
+  const sums = new TexelSums(width, height, maps.shading);
+  const mean = new Surface();
+  let [texels, emptyTexels] = [0, 0];
+  for (let row = 0, texel = 0; row < height; row++) {
+    for (let column = 0; column < width; column++, texel++) {
+      if (slab.depths[texel] === Infinity) continue;
+      const covered = addTexel(sums, mean, rasterizer, entries, column, row);
+      if (!isInside[texel]) continue;
+      sums.miss(texel, SAMPLES_PER_PIXEL - covered);
+      texels++;
+      if (2 * covered < SAMPLES_PER_PIXEL) emptyTexels++;
+    }
+  }
+  sums.encode(maps, { keepSpread: true });
+  const isFlat = slab.range[1] - slab.range[0] < distance && texels >= LEAST_RELIEF_TEXELS;
+  return { ...chart, maps, texels, emptyTexels, relief: isFlat ? measureRelief(rasterizer, view, slab) : undefined };
+}
+
+/** Colours are mixed by their square roots, much as a multisampled canvas mixes them. Returns the samples covered. */
+function addTexel(
+  sums: TexelSums,
+  mean: Surface,
+  rasterizer: Rasterizer,
+  entries: Int32Array,
+  column: number,
+  row: number,
+): number {
+  const texel = row * sums.width + column;
+  let covered = 0;
+  for (let at = texel * SAMPLES_PER_PIXEL; at < (texel + 1) * SAMPLES_PER_PIXEL; at++) {
+    const count = entries[at] < 0 ? 0 : countFragment(entries, at);
+    if (count === 0) continue;
+    const surface = rasterizer.sampler.sample(rasterizer.locate(entries[at], column, row));
+    const share = count / (covered += count);
+    for (let axis = 0; axis < 3; axis++) {
+      mean.albedo[axis] = (Math.sqrt(mean.albedo[axis]) * (1 - share) + Math.sqrt(surface.albedo[axis]) * share) ** 2;
+      mean.normal[axis] += share * (surface.normal[axis] - mean.normal[axis]);
+      mean.emission[axis] += share * (surface.emission[axis] - mean.emission[axis]);
+    }
+    mean.occlusion += share * (surface.occlusion - mean.occlusion);
+    mean.roughness += share * (surface.roughness - mean.roughness);
+    mean.metalness += share * (surface.metalness - mean.metalness);
+    mean.shading = surface.shading;
+  }
+  if (covered > 0) sums.add(texel, mean, covered);
+  return covered;
+}
+
+function drawDepths(
+  shell: Shell,
+  { triangles, view }: Chart,
+): Pick<Slab, 'depths' | 'range'> & { isInside: Uint8Array } {
+  const { width, height } = view;
+  const depths = new Float32Array(width * height).fill(Infinity);
+  const isInside = new Uint8Array(width * height);
+  const range: Slab['range'] = [Infinity, -Infinity];
+  for (const triangle of triangles) {
+    const [a, b, c] = [0, 1, 2].map((corner) => placeInChart(shell, shell.indices[triangle * 3 + corner], view));
+    const corners = Float64Array.of(a[0], a[1], b[0], b[1], c[0], c[1]);
+    const area = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+    if (!(area > 0)) continue;
+    const slopeX = ((b[2] - a[2]) * (c[1] - a[1]) - (c[2] - a[2]) * (b[1] - a[1])) / area;
+    const slopeY = ((c[2] - a[2]) * (b[0] - a[0]) - (b[2] - a[2]) * (c[0] - a[0])) / area;
+    range[0] = Math.min(range[0], a[2], b[2], c[2]);
+    range[1] = Math.max(range[1], a[2], b[2], c[2]);
+    coverCells(corners, MARGIN_TEXELS, view, (row, start, end) => {
+      for (let column = start, texel = row * width + start; column < end; column++, texel++) {
+        if (!isInside[texel]) depths[texel] = a[2] + (column + 0.5 - a[0]) * slopeX + (row + 0.5 - a[1]) * slopeY;
+      }
+    });
+    coverCells(corners, 0, view, (row, start, end) => isInside.fill(1, row * width + start, row * width + end));
+  }
+  return { depths, range, isInside };
+}

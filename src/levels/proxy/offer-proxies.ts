@@ -1,0 +1,44 @@
+import type { Baker } from '../bake-order';
+import { affordableTexels, costOfBake } from '../level-cost';
+import { measureFaces } from '../mesh/faces';
+import { countTriangles, listMaterials, measureBounds, type JoinedMesh } from '../mesh/joined-mesh';
+import type { TriangleTree } from '../mesh/triangle-tree';
+import { outsideDirections } from '../picture/outside-directions';
+import { Rasterizer } from '../picture/rasterizer';
+import type { Look } from '../picture/surface-sampler';
+import { bakeProxy } from './bake-proxy';
+import { growCharts } from './charts';
+import { pictureProxy } from './picture-proxy';
+import { ShellMaker } from './shell-maker';
+
+const SIGHT_DIRECTIONS = 20;
+const LEAST_TRIANGLES = 2;
+/** Of its box's area, what the outside of a model is taken to have before a shell tells better. */
+const BOX_SHARE = 0.6;
+
+export function offerProxies(source: TriangleTree, look: Look): Baker {
+  const materials = listMaterials(source.mesh).map((material) => look.materials[material]);
+  const area = guessOuterArea(source.mesh);
+  let shells: ShellMaker | undefined;
+  return function* ({ error, sizePx, mostCost, meshCost, getStandIn }) {
+    const mostTriangles = mostCost - costOfBake('proxy', 0, sizePx);
+    if (mostTriangles < LEAST_TRIANGLES || area / error ** 2 > affordableTexels('proxy', meshCost)) return;
+    shells ??= new ShellMaker(source, {
+      directions: outsideDirections(source.mesh, look, SIGHT_DIRECTIONS),
+      showsBacks: materials.some(({ side }) => side !== 'front'),
+    });
+    for (const { shell, distance } of shells.make(getStandIn().mesh, error, mostTriangles)) {
+      const charts = growCharts(shell, error);
+      const texels = charts.reduce((sum, { view }) => sum + view.width * view.height, 0);
+      if (texels > affordableTexels('proxy', meshCost - countTriangles(shell))) continue;
+      const bake = bakeProxy(shell, charts, { rasterizer: new Rasterizer(getStandIn(), look), materials }, distance);
+      if (bake) yield { bake, subject: pictureProxy(bake), leastError: distance };
+    }
+  };
+}
+
+function guessOuterArea(mesh: JoinedMesh): number {
+  const box = measureBounds(mesh);
+  const [x, y, z] = [0, 1, 2].map((axis) => box[axis + 3] - box[axis]);
+  return Math.min(measureFaces(mesh).totalArea, BOX_SHARE * 2 * (x * y + y * z + z * x));
+}

@@ -1,0 +1,32 @@
+import type { BakedProxy } from '../bake';
+import { joinPrimitives } from '../mesh/joined-mesh';
+import { buildTriangleTree } from '../mesh/triangle-tree';
+import { pictureMesh, type Subject } from '../picture/picture-mesh';
+import { PLAIN_MATERIAL } from '../picture/plain-material';
+import type { SourceMaterial, TextureUse } from '../source-model';
+import { ProxySampler } from './proxy-sampler';
+
+export function pictureProxy({ attributes, indices, maps, cutOut }: BakedProxy): Subject {
+  const { width, height, shading, emissiveScale } = maps;
+  const textures = [maps.color, maps.normal, maps.surface, maps.emissive]
+    .filter((data) => data !== null)
+    .map((data) => ({ width, height, data, srgb: data === maps.color || data === maps.emissive }));
+  const [color, normal, surface, emissive] = textures.map((_, texture): TextureUse => ({
+    texture,
+    attribute: 'uv',
+    transform: [1, 0, 0, 0, 1, 0, 0, 0, 1],
+    wrap: ['clamp', 'clamp'],
+  }));
+  const material: SourceMaterial = {
+    ...PLAIN_MATERIAL,
+    shading,
+    emissive: [emissiveScale, emissiveScale, emissiveScale],
+    metalness: 1,
+    alphaTest: cutOut ? 0.5 : 0,
+    maps: { color, normal, ao: surface, roughness: surface, metalness: surface, emissive },
+  };
+  const parts = new Uint32Array(attributes.position.array.length / 3);
+  const mesh = joinPrimitives([{ material: 0, attributes, indices, parts }]);
+  const look = { materials: [material], textures };
+  return pictureMesh(buildTriangleTree(mesh), look, new ProxySampler(mesh, look));
+}

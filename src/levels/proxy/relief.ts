@@ -1,0 +1,62 @@
+import type { BakedMaps } from '../bake';
+import { crossEdges } from '../mesh/joined-mesh';
+import { SAMPLES_PER_PIXEL, type Rasterizer, type Slab } from '../picture/rasterizer';
+import { dot, mix, type View } from '../picture/view';
+
+/**
+ * What a flat chart shows only at a slant: the sides of its recesses, sills and ribs. Without it a glass tower seen from
+ * above loses its bright floor lines, at any size.
+ */
+export interface Relief {
+  /** For each texel, the share that sides cover when seen at 45 degrees across the chart, then at 45 degrees up it. */
+  shares: Uint8Array;
+  /** The square root of the sides' mean linear colour. */
+  color: number[];
+}
+
+const SIDE_COSINE = 0.3;
+/** One in so many side samples is read for its colour. */
+const COLOR_STEP = 7;
+
+/** Nothing when the source has no sides near the chart. */
+export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab): Relief | undefined {
+  const { width, height, right, up, toEye } = view;
+  const shares = new Uint8Array(width * height * 2);
+  const color = [0, 0, 0];
+  const face = new Float64Array(3);
+  let [sides, colors] = [0, 0];
+  for (const slant of [-1, 1]) {
+    for (const axis of [0, 1]) {
+      // Sheared, so that the chart's own plane stays on the same texels.
+      const sheared =
+        axis === 0 ? { ...view, right: mix(right, 1, toEye, slant) } : { ...view, up: mix(up, 1, toEye, slant) };
+      const { entries } = rasterizer.draw(sheared, slab);
+      for (let at = 0, last = -1, isSide = false; at < width * height * SAMPLES_PER_PIXEL; at++) {
+        const entry = entries[at];
+        if (entry < 0) continue;
+        if (entry !== last) {
+          crossEdges(rasterizer.tree.corners, entry * 9, entry * 9 + 3, entry * 9 + 6, face);
+          isSide = dot(toEye, face) ** 2 < SIDE_COSINE ** 2 * (face[0] ** 2 + face[1] ** 2 + face[2] ** 2);
+          last = entry;
+        }
+        if (!isSide) continue;
+        const texel = at >> 2;
+        shares[texel * 2 + axis] += 255 / SAMPLES_PER_PIXEL / 2;
+        if (sides++ % COLOR_STEP !== 0) continue;
+        const { albedo } = rasterizer.sampler.sampleColor(rasterizer.locate(entry, texel % width, (texel / width) | 0));
+        for (let channel = 0; channel < 3; channel++) color[channel] += Math.sqrt(albedo[channel]);
+        colors++;
+      }
+    }
+    if (sides === 0) return;
+  }
+  return { shares, color: color.map((sum) => sum / colors) };
+}
+
+/** An opaque proxy keeps its relief in the alpha of its colours and of its normals. */
+export function writeRelief({ color, normal }: BakedMaps, relief: Relief | undefined): void {
+  for (let texel = 0; texel < color.length / 4; texel++) {
+    color[texel * 4 + 3] = relief ? relief.shares[texel * 2] : 0;
+    normal[texel * 4 + 3] = relief ? relief.shares[texel * 2 + 1] : 0;
+  }
+}
