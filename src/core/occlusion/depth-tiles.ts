@@ -41,13 +41,15 @@ export class DepthTiles {
       // A layer far behind the new triangle would only hold it back.
       if (layerDepths[tile] - depth > Math.min(whole, 1) - layerDepths[tile]) this.dropLayer(tile);
       let touched = 0;
+      let filled = endRow - firstRow === TILE_ROWS ? WORD : 0;
       for (let row = firstRow; row < endRow; row++) {
         const bits = bitsFrom(starts[row] - x) & ~bitsFrom(ends[row] - x);
         layerBits[first + row] |= bits;
         touched |= bits;
+        filled &= bits;
       }
       if (touched === 0) continue;
-      if (depth > layerDepths[tile]) layerDepths[tile] = depth;
+      if (filled === WORD || depth > layerDepths[tile]) layerDepths[tile] = depth;
       let row = 0;
       while (row < TILE_ROWS && layerBits[first + row] === WORD) row++;
       if (row < TILE_ROWS) continue;

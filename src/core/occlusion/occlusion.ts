@@ -76,15 +76,15 @@ export class Occlusion {
   /** Lists the entries that are worth painting in `keys`, nearest first, and returns how many. */
   private sortOccluders({ list, view }: Selection<OccludingLevel>, budget: number): number {
     const { box } = this;
-    const { pixelsPerUnit, orthographic, eye } = view;
+    const { pixelsPerUnit, orthographic } = view;
     if (this.keys.length < list.length) this.keys = new Float64Array(2 * list.length);
     let count = 0;
     for (let entry = 0; entry < Math.min(list.length, ENTRY_RANGE); entry++) {
       const level = list.levels[entry];
       if (list.isBlock[entry] || list.dithers[entry] !== SOLID || level.kind === 'impostor' || level.triangles > budget)
         continue;
-      const { center, half } = box.setRegion(this.population.placements, list.placements[entry], list.regions[entry]);
-      const distance = center.distanceTo(eye);
+      const { half } = box.setRegion(this.population.placements, list.placements[entry], list.regions[entry]);
+      const distance = box.distanceFromEye();
       const radiusPx = (half.length() * pixelsPerUnit) / (orthographic ? 1 : distance);
       if (radiusPx < LEAST_OCCLUDER_RADIUS_PX || radiusPx * radiusPx < level.triangles * LEAST_PX_PER_TRIANGLE)
         continue;

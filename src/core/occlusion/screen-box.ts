@@ -60,6 +60,15 @@ export class ScreenBox {
     return this;
   }
 
+  /** To its nearest point. */
+  distanceFromEye(): number {
+    const { center, half, eye } = this;
+    const x = Math.max(0, Math.abs(center.x - eye.x) - half.x);
+    const y = Math.max(0, Math.abs(center.y - eye.y) - half.y);
+    const z = Math.max(0, Math.abs(center.z - eye.z) - half.z);
+    return Math.sqrt(x * x + y * y + z * z);
+  }
+
   isHidden(): boolean {
     this.project();
     return this.areaPx > 0 && this.tiles.hides(this.left, this.bottom, this.right, this.top, this.depth);
