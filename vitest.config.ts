@@ -33,7 +33,10 @@ export default defineConfig({
         test: { ...shared, name: 'node', include: ['test/node/**/*.test.{ts,tsx}'] },
       },
       mergeConfig(sourceConfig(), {
-        optimizeDeps: { noDiscovery: true, include: ['@testing-library/react', 'fast-check'] },
+        optimizeDeps: {
+          noDiscovery: true,
+          include: ['@testing-library/react', '@testing-library/user-event', 'fast-check'],
+        },
         test: {
           ...shared,
           name: 'browser',

@@ -30,6 +30,7 @@ export function sourceConfig(): UserConfig {
         'react/jsx-dev-runtime',
         'react/jsx-runtime',
         'three-mesh-bvh',
+        'tweakpane',
         'zustand',
         'zustand/vanilla',
       ],

@@ -19,6 +19,8 @@ export type SwitchListener = (id: number, from: number, to: number, distance: nu
 /** Chooses the levels of one placement at a time: down its tree, with hysteresis and fades. */
 export class LevelPicker {
   onSwitch: SwitchListener | null = null;
+  /** For every placement, in place of its own. */
+  forceLevel: Crowd['forceLevel'];
   private selection!: Selection;
   private roots!: LevelStates;
   private crowd!: Crowd;
@@ -57,7 +59,8 @@ export class LevelPicker {
 
   /** The level for a region at `distance` world units, scaled by `scale`, that is now at `current`. */
   levelAt(crowd: Crowd, region: Region, distance: number, scale: number, current: number): number {
-    const { forceLevel, hierarchy } = crowd;
+    const { hierarchy } = crowd;
+    const forceLevel = this.forceLevel ?? crowd.forceLevel;
     const coarsest = region.levels.length - 1;
     const { view, pixelError, hysteresis, errorScale } = this.leaderOf(crowd);
     const limitPx =

@@ -79,7 +79,14 @@ export class Batch {
     for (let at = 0; at < count; at++) {
       const entry = entries[at];
       writeMatrix(placements, list.placements[entry], origin, signX, list.dithers[entry], matrices, at * 16);
-      writeColor(placements, list.placements[entry], list.levels[entry].firstSlot + draw.slot, colors, at * 3);
+      writeColor(
+        placements,
+        list.placements[entry],
+        list.levels[entry].firstSlot + draw.slot,
+        draw.tint,
+        colors,
+        at * 3,
+      );
     }
     mesh.matrixWorld.makeScale(signX, 1, 1).setPosition(origin);
     mesh.boundingSphere.center.fromArray(matrices, 12);
@@ -97,7 +104,7 @@ export class Batch {
     placements.getMatrix(list.placements[entry], mesh.matrixWorld);
     IDENTITY.toArray(mesh.matrices);
     mesh.matrices[DITHER_ELEMENT] = list.dithers[entry] * DITHER_UNIT;
-    writeColor(placements, list.placements[entry], list.levels[entry].firstSlot + draw.slot, mesh.colors, 0);
+    writeColor(placements, list.placements[entry], list.levels[entry].firstSlot + draw.slot, draw.tint, mesh.colors, 0);
     mesh.commit(1);
     packing.show(mesh);
   }

@@ -14,7 +14,7 @@ class Block {
   private readonly ids: Uint32Array;
   private readonly matrices: InstancedBufferAttribute;
   private readonly meshes = new Map<Draw, (CopiesMesh | undefined)[]>();
-  private readonly colors = new Map<number, InstancedBufferAttribute>();
+  private readonly colors = new Map<number | Draw['tint'], InstancedBufferAttribute>();
   private readonly slotColors: number[];
   private readonly hierarchy: unknown;
 
@@ -51,7 +51,7 @@ class Block {
   meshFor(draw: Draw, slot: number, variant: number, dither: Dither): CopiesMesh {
     let variants = this.meshes.get(draw);
     if (!variants) this.meshes.set(draw, (variants = []));
-    const mesh = (variants[variant] ??= new CopiesMesh(draw, variant, this.matrices, this.colorsFor(slot)));
+    const mesh = (variants[variant] ??= new CopiesMesh(draw, variant, this.matrices, this.colorsFor(slot, draw)));
     mesh.count = this.ids.length;
     mesh.matrixWorld.setPosition(this.origin).elements[DITHER_ELEMENT] = dither * DITHER_UNIT;
     return mesh;
@@ -62,13 +62,16 @@ class Block {
   }
 
   /** Without colours of their own, all copies read one. */
-  private colorsFor(slot: number): InstancedBufferAttribute {
-    let attribute = this.colors.get(slot);
+  private colorsFor(slot: number, { tint }: Draw): InstancedBufferAttribute {
+    let attribute = this.colors.get(tint ?? slot);
     if (attribute) return attribute;
     const count = this.crowd.instanceColors ? this.ids.length : 1;
     const colors = new Float32Array(count * 3);
-    for (let at = 0; at < count; at++) writeColor(this.placements, this.ids[at], slot, colors, at * 3);
-    this.colors.set(slot, (attribute = new InstancedBufferAttribute(colors, 3, false, this.ids.length / count)));
+    for (let at = 0; at < count; at++) writeColor(this.placements, this.ids[at], slot, tint, colors, at * 3);
+    this.colors.set(
+      tint ?? slot,
+      (attribute = new InstancedBufferAttribute(colors, 3, false, this.ids.length / count)),
+    );
     return attribute;
   }
 }

@@ -22,6 +22,8 @@ export class Draw implements Surface {
   /** By pass and variant. */
   readonly batches: (Batch | undefined)[] = [];
   readonly opaqueFaces: number | null;
+  /** Linear red, green and blue that all its copies take in place of their own. */
+  tint: readonly number[] | null = null;
   disposed = false;
 
   constructor(

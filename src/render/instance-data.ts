@@ -35,11 +35,14 @@ export function writeColor(
   placements: Placements<PaintedCrowd>,
   id: number,
   slot: number,
+  tint: readonly number[] | null,
   target: Numbers,
   at: number,
 ): void {
   const { slotColors, instanceColors } = placements.owners[id]!;
-  if (instanceColors) {
+  if (tint) {
+    for (let channel = 0; channel < 3; channel++) target[at + channel] = tint[channel];
+  } else if (instanceColors) {
     const own = placements.instances[id] * 3;
     for (let channel = 0; channel < 3; channel++) target[at + channel] = instanceColors[own + channel];
   } else {

@@ -137,7 +137,7 @@ export class PoolPage extends BatchedMesh {
         if (instance === this.maxInstanceCount) this.setInstanceCount(instance * 2);
         if (instance === this.instanceCount) this.addInstance(place!.geometryId);
         writeMatrix(placements, list.placements[entry], origin, 1, list.dithers[entry], matrix.elements, 0);
-        writeColor(placements, list.placements[entry], list.levels[entry].firstSlot + draw.slot, rgb, 0);
+        writeColor(placements, list.placements[entry], list.levels[entry].firstSlot + draw.slot, draw.tint, rgb, 0);
         this.setGeometryIdAt(instance, place!.geometryId);
         this.setMatrixAt(instance, matrix);
         this.setColorAt(instance, color.fromArray(rgb));

@@ -22,6 +22,8 @@ export class Views {
   readonly passes: Passes;
   /** Counts the main view's selections. */
   selections = 0;
+  /** Keeps the main view's selection for the pose that it has now, wherever the camera goes. */
+  isFrozen = false;
   private readonly occlusion: Occlusion;
   private readonly backOff = new BackOff();
   private readonly frameRate = new FrameRateBudget();
@@ -62,7 +64,7 @@ export class Views {
   followMain(camera: Camera, size: { width: number; height: number }): boolean {
     const { main } = this;
     const eye = (camera as Partial<ArrayCamera>).cameras?.[0]?.viewport;
-    const hasMoved = main.selection.view.follow(camera, eye?.z ?? size.width, eye?.w ?? size.height);
+    const hasMoved = !this.isFrozen && main.selection.view.follow(camera, eye?.z ?? size.width, eye?.w ?? size.height);
     const mayOcclude = this.settings.occlusion && this.renderer.clippingPlanes.length === 0;
     if (hasMoved || mayOcclude !== this.mayOcclude) main.selectedAt = -1;
     this.hasCameraMoved ||= hasMoved;

@@ -1,38 +1,29 @@
-import { Group, type Camera, type Object3D, type WebGLRenderer } from 'three';
+import type { Camera, Group, Object3D, WebGLRenderer } from 'three';
 import { Population } from '../core/population';
-import { Roster } from '../core/roster';
 import { SharedPool } from '../core/shared-pool';
 import { SlicedJobs } from '../core/sliced-jobs';
 import type { LODStore } from '../core/store';
 import { RenderHooks, type RenderListener } from '../render/render-hooks';
-import { ModelLoader, type ModelLoaderOptions } from '../stream/model-loader';
+import { ModelLoader } from '../stream/model-loader';
 import { FovLink } from './camera-fov';
-import type { Dissolve } from './dissolve';
+import { openWorlds } from './debug-link';
+import { Dissolves } from './dissolve';
 import { Library } from './models/library';
 import { WorkerPool } from './models/worker-pool';
+import { Notices } from './notices';
+import { Owners } from './owners';
 import { RayTrees } from './picking/ray-trees';
 import type { Crowd } from './placing/crowd';
-import { traversal } from './placing/lod-group';
 import { ModelFiles } from './placing/model-files';
-import type { Owner } from './placing/owner';
 import { Reporter } from './reporter';
 import { describeSwitch, type LODSwitch } from './switch-event';
 import type { Template } from './template/template';
+import { traversal, WorldRoot } from './traversal';
 import { Veils } from './veils';
 import { Views } from './views';
 import { Ancestry } from './watch/ancestry';
 import type { Workshop } from './workshop';
-
-export interface WorldOptions extends ModelLoaderOptions {
-  /** Starts a build worker, for a site whose content security policy forbids `blob:` workers. */
-  createWorker?: () => Worker;
-  /** Called each time nothing is left to build, load or fade. */
-  onSettled?: () => void;
-  /** Gets the failures of components that have no `onError`. Without it they go to the console. */
-  onError?: (error: Error) => void;
-  /** Called for each switch of level in view. */
-  onSwitch?: (event: LODSwitch) => void;
-}
+import type { WorldOptions } from './world-options';
 
 /** What the world needs of the canvas in each frame. */
 export interface Frame {
@@ -46,14 +37,6 @@ const MOST_FRAME_SECONDS = 0.1;
 /** A demand loop that starts after a rest of this long may have missed anything, and compares everything. */
 const REST_SECONDS = 0.25;
 
-class WorldRoot extends Group {
-  override updateMatrixWorld(force?: boolean): void {
-    traversal.isUpdatingMatrices = true;
-    super.updateMatrixWorld(force);
-    traversal.isUpdatingMatrices = false;
-  }
-}
-
 /** One `<LODWorld>`: its components' placements, and the loop that selects and draws them. */
 export class World implements RenderListener {
   readonly root: Group = new WorldRoot();
@@ -63,16 +46,15 @@ export class World implements RenderListener {
   readonly templates = new SharedPool<string, Template>();
   readonly veils = new Veils();
   readonly ancestry = new Ancestry(this.veils);
-  readonly dissolves = new Set<Dissolve>();
+  readonly dissolves = new Dissolves(this);
+  readonly owners = new Owners(this);
+  readonly notices = new Notices();
   readonly switchListeners = new Set<(event: LODSwitch) => void>();
   readonly workshop: Workshop;
   readonly files: ModelFiles;
   readonly rayTrees: RayTrees;
   readonly views: Views;
 
-  private readonly watched = new Roster<Owner>(true);
-  private readonly unwatched = new Roster<Owner>(false);
-  private readonly awake: Owner[] = [];
   private readonly switches: LODSwitch[] = [];
   private readonly reporter: Reporter;
   private readonly fov: FovLink;
@@ -80,8 +62,6 @@ export class World implements RenderListener {
   private wasRendered = false;
   /** True while things keep changing after the loop has run, so that selecting in the loop would be wasted. */
   private changesComeLate = false;
-  private isDissolving = false;
-  private isSyncing = false;
   private isReportDue = false;
   /** Only after a frame: what a component has let go of, the one that replaces it may want again. */
   private isSweepDue = false;
@@ -108,6 +88,11 @@ export class World implements RenderListener {
     this.fov = new FovLink(store);
   }
 
+  /** The active camera, once there has been a frame. */
+  get camera(): Camera | undefined {
+    return this.frame?.camera;
+  }
+
   /** Loads and builds that are waiting or under way. */
   get pendingWork(): number {
     return this.workshop.jobs.size + this.workshop.library.workers.size + this.files.loadingCount;
@@ -116,7 +101,7 @@ export class World implements RenderListener {
   /** True when the next frame would differ from the last, even with nothing new. */
   get isAnimating(): boolean {
     const { main, passes } = this.views;
-    return this.isDissolving || this.awake.length > 0 || main.list.fades > 0 || passes.pools.hasBacklog;
+    return this.dissolves.isMoving || this.owners.hasAwake || main.list.fades > 0 || passes.pools.hasBacklog;
   }
 
   get isSettled(): boolean {
@@ -126,6 +111,7 @@ export class World implements RenderListener {
   /** Starts following the store. Returns what stops that and frees what the components have let go of; it may be opened again. */
   open(): () => void {
     this.isOpen = true;
+    openWorlds.set(this.store, this);
     const followSettings = (): void => {
       this.population.version++;
       this.requestFrame();
@@ -142,26 +128,10 @@ export class World implements RenderListener {
     return () => {
       unsubscribe();
       this.isOpen = false;
+      openWorlds.delete(this.store);
       // Its components' clean-ups run after this one, and in StrictMode it is opened again at once.
       queueMicrotask(() => this.isOpen || this.free());
     };
-  }
-
-  watch(owner: Owner, isStatic: boolean): void {
-    (isStatic ? this.watched : this.unwatched).remove(owner);
-    (isStatic ? this.unwatched : this.watched).add(owner);
-  }
-
-  forget(owner: Owner): void {
-    this.watched.remove(owner);
-    this.unwatched.remove(owner);
-    owner.isAwake = false;
-    this.requestFrame();
-  }
-
-  wake(owner: Owner): void {
-    owner.isAwake = true;
-    if (this.awake.push(owner) === 1 && !this.isSyncing) this.requestFrame();
   }
 
   requestFrame(): void {
@@ -184,7 +154,7 @@ export class World implements RenderListener {
     workshop.clock.thorough ||= hasRested;
     views.nextFrame(hasRested ? null : seconds);
     this.fov.follow(camera);
-    this.advanceDissolves(step);
+    this.dissolves.advance(step);
     this.veils.nextFrame();
 
     if (!this.wasRendered) {
@@ -192,7 +162,7 @@ export class World implements RenderListener {
       this.root.updateMatrixWorld(true);
       this.sync();
     }
-    if (!this.wasRendered || !(this.changesComeLate || this.awake.length > 0 || this.renderer.xr.isPresenting)) {
+    if (!this.wasRendered || !(this.changesComeLate || this.owners.hasAwake || this.renderer.xr.isPresenting)) {
       camera.updateWorldMatrix(true, false);
       if (views.followMain(camera, frame.size) || this.isAnimating || views.wantsFrame)
         views.selectMain(workshop.clock.now, true);
@@ -211,6 +181,7 @@ export class World implements RenderListener {
       const isLate = views.followMain(camera, frame.size);
       const isDue = (this.isAnimating || views.wantsFrame) && pass.selection.now !== now;
       if (isLate || isDue || population.unculled.size > 0) views.selectMain(now, !this.wasRendered);
+      if (this.owners.syncSwitched()) views.selectMain(now, !this.wasRendered);
       if (!this.wasRendered) this.changesComeLate = isLate;
       this.wasRendered = true;
       this.endSelection();
@@ -235,44 +206,15 @@ export class World implements RenderListener {
     this.veils.putOn(isShadow);
   }
 
-  /** Brings the placements up to date with the scene, whose world matrices must be current. */
   private sync(): void {
-    const { clock, jobs } = this.workshop;
-    const { awake } = this;
-    this.isSyncing = true;
-    clock.polls++;
-    this.ancestry.poll();
-    this.watched.poll(clock.thorough);
-    this.unwatched.poll(clock.thorough);
-    for (let at = 0; at < awake.length; at++) if (awake[at].isAwake) awake[at].prepare();
-    clock.thorough = false;
-    jobs.work();
-    if (awake.length > 0) this.population.version++;
-    const { version } = this.veils;
-    for (let at = 0; at < awake.length; at++) {
-      if (!awake[at].isAwake) continue;
-      awake[at].isAwake = false;
-      awake[at].refresh();
-    }
-    awake.length = 0;
-    this.isSyncing = false;
+    this.owners.sync();
     this.isSweepDue = true;
-    if (this.veils.version !== version) this.advanceDissolves(0);
-  }
-
-  private advanceDissolves(seconds: number): void {
-    this.isDissolving = false;
-    if (this.dissolves.size === 0) return;
-    for (const dissolve of this.dissolves) {
-      if (dissolve.advance(seconds, this.views.settings.fadeDuration, this.veils)) this.population.version++;
-      this.isDissolving ||= dissolve.isMoving;
-    }
   }
 
   private noteSwitch(id: number, from: number, to: number, distance: number): void {
     const { population } = this;
     const { owner, piece } = population.placements.owners[id]!.placed;
-    if (piece.set && !owner.props.static) owner.pollSoon();
+    if (piece.set && !owner.props.static) this.owners.noteSwitch(owner);
     if (!this.options.onSwitch && this.switchListeners.size === 0) return;
     this.switches.push(describeSwitch(population, this.views.main.selection, id, { from, to, distance }));
   }
@@ -310,7 +252,7 @@ export class World implements RenderListener {
 
   private free(): void {
     this.sweep();
-    this.awake.length = 0;
+    this.owners.dispose();
     for (const thing of [this.views.passes, this.workshop.library, this.files, this.veils, this.hooks, this.reporter])
       thing.dispose();
     this.workshop.jobs.clear();

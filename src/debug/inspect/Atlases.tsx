@@ -1,0 +1,41 @@
+import { memo, type ReactNode } from 'react';
+import type { Region } from '../../core/region';
+import type { BakedMaps } from '../../levels/bake';
+import type { DrawLevel } from '../../render/draw';
+import type { Crowd } from '../../scene/placing/crowd';
+
+/** The colour and normal maps of each of a region's baked levels. */
+export const Atlases = memo(function Atlases({
+  crowd,
+  region,
+}: {
+  crowd: Crowd;
+  region: Region<DrawLevel>;
+}): ReactNode {
+  const builds = crowd.placed.piece.bundles.flatMap((bundle) => [...(bundle?.model.builds.values() ?? [])]);
+  const bakes = new Map(builds.flatMap((build) => [...build.bakes].map(([bake, { shape }]) => [shape, bake] as const)));
+  return region.levels.map(({ draws }, level) => {
+    const bake = draws.map(({ shape }) => bakes.get(shape)).find(Boolean);
+    if (!bake) return null;
+    const { kind, maps } = bake;
+    return (
+      <figure key={level} className="lod-atlas">
+        <figcaption>{`Level ${level}, ${kind}: ${maps.width} × ${maps.height} texels`}</figcaption>
+        <canvas role="img" aria-label="Colour" ref={(canvas) => drawMap(canvas, maps, maps.color)} />
+        <canvas role="img" aria-label="Normals" ref={(canvas) => drawMap(canvas, maps, maps.normal)} />
+      </figure>
+    );
+  });
+});
+
+function drawMap(canvas: HTMLCanvasElement | null, { width, height, color }: BakedMaps, map: Uint8Array): void {
+  if (!canvas) return;
+  const image = new ImageData(width, height);
+  const rowBytes = 4 * width;
+  for (let row = 0; row < height; row++) {
+    // The maps' first row is their lowest, and only the colour's alpha is coverage.
+    const [from, to] = [row * rowBytes, (height - 1 - row) * rowBytes];
+    for (let at = 0; at < rowBytes; at++) image.data[to + at] = (at % 4 === 3 ? color : map)[from + at];
+  }
+  Object.assign(canvas, { width, height }).getContext('2d')!.putImageData(image, 0, 0);
+}

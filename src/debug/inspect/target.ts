@@ -1,0 +1,101 @@
+import { Box3, Matrix4, Raycaster, Vector3, type Intersection, type Object3D, type Vector2 } from 'three';
+import { LEVEL_BITS } from '../../core/level-states';
+import { NO_LEVEL, type Region } from '../../core/region';
+import type { DrawLevel } from '../../render/draw';
+import type { LODHit } from '../../scene/picking/describe-hit';
+import type { Crowd } from '../../scene/placing/crowd';
+import { LODGroup } from '../../scene/placing/lod-group';
+import type { PlacedPiece } from '../../scene/placing/placed-piece';
+import type { World } from '../../scene/world';
+
+/** What was clicked. */
+export interface Target {
+  group: LODGroup;
+  title: string;
+  /** Null when three draws all of the object. */
+  spot: Spot | null;
+}
+
+interface Spot {
+  placed: PlacedPiece;
+  copy: number;
+  /** In the piece's own space. */
+  point: Vector3;
+}
+
+/** Where a target is in the selection now. */
+export interface Located {
+  id: number;
+  crowd: Crowd;
+  /** The whole model, or the region of a split one that is drawn at the clicked point. */
+  region: Region<DrawLevel>;
+  /** `NO_LEVEL` when it has not been in view since its levels changed. */
+  level: number;
+}
+
+const box = new Box3();
+const matrix = new Matrix4();
+
+/** The nearest of the world's objects at a point of the canvas, from -1 to 1 each way. */
+export function findTarget({ camera, root }: World, pointer: Vector2): Target | null {
+  if (!camera) return null;
+  const raycaster = new Raycaster();
+  raycaster.setFromCamera(pointer, camera);
+  for (const hit of raycaster.intersectObject(root) as (Intersection & LODHit)[]) {
+    const group = groupOf(hit.object);
+    if (!group) continue;
+    const name = hit.instanceId === undefined ? nameOf(group) : `${nameOf(group)} #${hit.instanceId}`;
+    const title = hit.part && hit.part.name !== nameOf(group) ? `${name} › ${hit.part.name}` : name;
+    return { group, title, spot: findSpot(group, hit) };
+  }
+  return null;
+}
+
+export function locate({ spot }: Target): Located | null {
+  if (!spot) return null;
+  const { population } = spot.placed.owner.world;
+  const id = spot.placed.ids[spot.copy];
+  const crowd = population.placements.owners[id];
+  if (!crowd) return null;
+  const { root, regionCount } = crowd.hierarchy;
+  let [region, level] = [root, population.levelOf(id)];
+  while (level === 0 && region.children.length > 0) {
+    region = region.children.reduce((a, b) => (gapTo(b, spot.point) < gapTo(a, spot.point) ? b : a));
+    level = population.interiorStates(id, regionCount).levels[region.index] & LEVEL_BITS;
+  }
+  return { id, crowd, region, level: level < region.levels.length ? level : NO_LEVEL };
+}
+
+/** The component's name, or else its file's or its model's. */
+export function nameOf({ name, owner }: LODGroup): string {
+  const file = [owner?.props.src].flat()[0]?.split(/[?#]/)[0].split('/').pop();
+  return name || file?.slice(-60) || owner?.template?.nodes[1]?.name || 'unnamed';
+}
+
+function groupOf(object: Object3D | null): LODGroup | null {
+  return !object || object instanceof LODGroup ? object : groupOf(object.parent);
+}
+
+/** Of the instance's pieces and their copies, the smallest that holds the point. */
+function findSpot({ owner }: LODGroup, hit: Intersection & LODHit): Spot | null {
+  const { instances, placed: pieces, world } = owner!;
+  let instance = 0;
+  while (instances && instance < instances.count && instances.idAt(instance) !== hit.instanceId) instance++;
+  let [best, leastGap]: [Spot | null, number] = [null, Infinity];
+  for (const placed of pieces.values()) {
+    const end = Math.min(placed.ids.length, (instance + 1) * placed.repeats);
+    for (let copy = instance * placed.repeats; copy < end; copy++) {
+      const point = hit.point
+        .clone()
+        .applyMatrix4(world.population.placements.getMatrix(placed.ids[copy], matrix).invert());
+      const gap = gapTo(placed.crowds[0].hierarchy.root, point);
+      if (gap < leastGap) [best, leastGap] = [{ placed, copy, point }, gap];
+    }
+  }
+  return best;
+}
+
+/** With a little of the radius, which settles it for the smaller where two regions hold the point. */
+function gapTo({ bounds, radius }: Region, point: Vector3): number {
+  return box.setFromArray(bounds).distanceToPoint(point) + radius / 1000;
+}

@@ -1,0 +1,41 @@
+import { Vector2, type Camera, type Object3D } from 'three';
+import type { World } from '../../scene/world';
+import { afterEachFrame } from '../frames';
+
+/** Added to the world's version, a whole number, it makes one that no shadow map has been selected for. */
+const OTHER_VERSION = 0.5;
+
+const size = new Vector2();
+
+/** After each frame, draws the source over a share of the canvas from the left. Returns what stops that. */
+export function showSource(world: World, share: { readonly current: number }): () => void {
+  const { renderer, population } = world;
+  const { picker } = world.views.selector;
+  // To the kit a twin is a camera like a mirror's, so the main view's levels and figures are left as they are.
+  const twins = new WeakMap<Camera, Camera>();
+
+  const stop = afterEachFrame(world, () => {
+    const camera = world.camera!;
+    const twin = twins.get(camera) ?? twins.set(camera, camera.clone()).get(camera)!;
+    twin.copy(camera, false).matrixWorldAutoUpdate = false;
+    const { forceLevel } = picker;
+    const { width, height } = renderer.getSize(size);
+    renderer.setScissor(0, 0, Math.round(width * share.current), height);
+    renderer.setScissorTest(true);
+    picker.forceLevel = 'finest';
+    population.version += OTHER_VERSION;
+    renderer.render(topOf(world.root), twin);
+    population.version -= OTHER_VERSION;
+    picker.forceLevel = forceLevel;
+    renderer.setScissorTest(false);
+  });
+  world.requestFrame();
+  return () => {
+    stop();
+    world.requestFrame();
+  };
+}
+
+function topOf(object: Object3D): Object3D {
+  return object.parent ? topOf(object.parent) : object;
+}
