@@ -1,0 +1,25 @@
+import { Html } from '@react-three/drei';
+import { useLOD, type LODGroup } from 'r3f-lod';
+import { listLevels, type LODLevelInfo } from 'r3f-lod/debug';
+import { useState, type ReactNode } from 'react';
+import type { Point } from '../../scenes/scene-data';
+import { countOf } from './Page';
+
+/** A component's levels as they arrive, and the ref for that component. */
+export function useLevels(): [LODLevelInfo[], (group: LODGroup | null) => void] {
+  const [group, setGroup] = useState<LODGroup | null>(null);
+  // As text, so that only other levels cause a render.
+  const levels = useLOD(() => JSON.stringify(group ? listLevels(group) : []));
+  return [JSON.parse(levels) as LODLevelInfo[], setGroup];
+}
+
+export function Tag({ title, triangles, position }: { title: string; triangles?: number; position: Point }): ReactNode {
+  return (
+    <Html position={position} center zIndexRange={[10, 0]} style={{ pointerEvents: 'none' }}>
+      <div className="tag">
+        <b>{title}</b>
+        {triangles === undefined ? 'none yet' : countOf(triangles, 'triangles')}
+      </div>
+    </Html>
+  );
+}
