@@ -1,8 +1,9 @@
 import { DITHER_STEPS, ditherFrom, ditherTo, HIDDEN, packDither, SOLID, type Dither, type Gate } from './dither';
+import { LocalEye } from './facing';
 import { LEVEL_BITS, type LevelStates } from './level-states';
 import { CENTER_OFFSET, SCALE, SHAPE_STRIDE } from './placements';
 import type { Crowd, Population } from './population';
-import { chooseLevel, NO_LEVEL, type Region } from './region';
+import { chooseLevel, NO_LEVEL, type ClusterRegion, type Region } from './region';
 import type { Selection } from './selection';
 import { INSIDE, OUTSIDE, type Containment } from './view';
 
@@ -27,6 +28,7 @@ export class LevelPicker {
   private id = 0;
   /** The bounds of the region in hand: the centre's offset from the placement's origin, then the half size. */
   private readonly regionBox = new Float32Array(6);
+  private readonly localEye = new LocalEye();
   /** From the eye to the region in hand. */
   private distance = 0.5;
 
@@ -153,10 +155,25 @@ export class LevelPicker {
       gate.ownFrom = from;
       gate.ownTo = to;
     }
-    if (level > 0 || children.length === 0) {
+    const { clusters } = region.levels[level];
+    if (clusters) this.drawClusters(clusters, containment, packDither(from, to));
+    else if (level > 0 || children.length === 0) {
       this.selection.list.add(this.id, region, level, packDither(from, to));
     } else {
       for (let at = 0; at < children.length; at++) this.visit(children[at], containment, wasSeen, from, to);
+    }
+  }
+
+  private drawClusters(clusters: readonly ClusterRegion[], containment: Containment, dither: Dither): void {
+    const { view, list, shadowOf } = this.selection;
+    // Shadow maps are drawn from back faces, and a headset's eyes see different ones.
+    const cullsBacks = !shadowOf && view.eyeCount === 1;
+    if (cullsBacks) this.localEye.follow(view, this.population.placements, this.id);
+    for (let at = 0; at < clusters.length; at++) {
+      const cluster = clusters[at];
+      if (cullsBacks && cluster.facing && this.localEye.isBehind(cluster.facing, cluster.bounds)) continue;
+      if (containment === INSIDE || this.locate(cluster, containment) !== OUTSIDE)
+        list.add(this.id, cluster, 0, dither);
     }
   }
 
@@ -191,7 +208,7 @@ export class LevelPicker {
     const { origins, shapes } = placements;
     const box = region.index === 0 ? shapes : this.regionBox;
     const at = region.index === 0 ? id * SHAPE_STRIDE + CENTER_OFFSET : 0;
-    if (region.index > 0) placements.transformBox(id, region.bounds, box, at);
+    if (region.index !== 0) placements.transformBox(id, region.bounds, box, at);
     const x = origins[id * 3] + box[at];
     const y = origins[id * 3 + 1] + box[at + 1];
     const z = origins[id * 3 + 2] + box[at + 2];

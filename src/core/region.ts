@@ -1,11 +1,23 @@
 import type { Box } from './box';
+import type { Facing } from './facing';
 
 /** What selection knows of a level. The renderer adds what it draws. */
 export interface SelectableLevel {
   readonly triangles: number;
   /** Blended copies are sorted in every frame, so they cannot be drawn a cell at a time. */
   readonly blended: boolean;
+  /** For a heavy level: the same triangles in pieces that are culled one by one. */
+  readonly clusters: readonly ClusterRegion[] | null;
 }
+
+/** A piece of a level, as a region with that piece as its only level. */
+export interface ClusterRegion<Level extends SelectableLevel = SelectableLevel> extends Region<Level> {
+  /** Null when its back faces are drawn too. */
+  readonly facing: Facing | null;
+}
+
+/** The index of every cluster. */
+export const CLUSTER_INDEX = -1;
 
 /**
  * What a region's thresholds are measured in: model units of error, world units from the camera to the object's

@@ -12,6 +12,11 @@ export function turnSize(count: number): number {
   return Math.min(count, Math.max(LEAST_PER_TURN, Math.ceil(count / POLLS_PER_ROUND)));
 }
 
+/** The same for things that are polled between their holder's turns too: none where one turn covers them all. */
+export function steadyTurnSize(count: number): number {
+  return count > LEAST_PER_TURN ? Math.ceil(count / POLLS_PER_ROUND) : 0;
+}
+
 /** A set whose members take turns at a thorough poll. */
 export class Roster<Member extends Polled> {
   private readonly members: Member[] = [];

@@ -13,6 +13,8 @@ const product = new Matrix4();
 /** What selection needs of a camera. It comes from the matrices, so zoom, rigs and view offsets need no special case. */
 export class View {
   readonly eye = new Vector3();
+  /** From the scene towards the camera. */
+  readonly backward = new Vector3();
   /** From world space to clip space, for the first eye. */
   readonly viewProjection = new Matrix4();
   orthographic = false;
@@ -69,6 +71,7 @@ export class View {
     this.focalLength = Math.abs(projection[5]);
     this.zoom = (camera as { zoom?: number }).zoom ?? 1;
     this.eye.setFromMatrixPosition(camera.matrixWorld);
+    this.backward.setFromMatrixColumn(camera.matrixWorld, 2);
     this.viewProjection.copy(product.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse));
     frustum.setFromProjectionMatrix(product, camera.coordinateSystem, camera.reversedDepth);
 

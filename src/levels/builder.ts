@@ -1,6 +1,7 @@
 import { BufferAttribute, BufferGeometry } from 'three';
 import { MeshBVH, type SerializedBVH } from 'three-mesh-bvh';
 import { buildLevelTree } from './build-level-tree';
+import { clusterTree } from './clusters';
 import { bakeImpostor } from './impostor/bake-impostor';
 import type { LevelTree } from './level-tree';
 import { measureAuthoredLevels } from './measure-authored-levels';
@@ -17,9 +18,10 @@ export class Builder {
     this.primitives.push(primitive);
   }
 
-  build(look: Omit<SourceModel, 'primitives'>, recipe: Recipe): Promise<LevelTree> {
+  async build(look: Omit<SourceModel, 'primitives'>, recipe: Recipe): Promise<LevelTree> {
     const model = { ...look, primitives: this.primitives.splice(0) };
-    if (recipe.kind === 'levels') return buildLevelTree(model, { bake: recipe.bake });
+    if (recipe.kind === 'levels')
+      return clusterTree(await buildLevelTree(model, { bake: recipe.bake }), model.materials);
     const { resolutionPx, views } = recipe;
     return bakeImpostor(model, { resolutionPx, views });
   }

@@ -60,19 +60,26 @@ export interface DrawLevel extends SelectableLevel {
   readonly firstSlot: number;
 }
 
-export function createDrawLevel(kind: string, draws: readonly Draw[], firstSlot = 0): DrawLevel {
+export function createDrawLevel(
+  kind: string,
+  draws: readonly Draw[],
+  firstSlot = 0,
+  clusters: DrawLevel['clusters'] = null,
+): DrawLevel {
   return {
     triangles: draws.reduce((sum, draw) => sum + draw.shape.triangles, 0),
     blended: draws.some((draw) => isBlended(draw)),
     kind,
     draws,
     firstSlot,
+    clusters,
   };
 }
 
 /** A level whose draws are dear to make, and are made when selection first asks for it. */
 export class LazyLevel implements DrawLevel {
   readonly firstSlot = 0;
+  readonly clusters = null;
   private made: DrawLevel | null = null;
 
   constructor(

@@ -3,7 +3,7 @@ import { SOLID } from '../dither';
 import type { DrawList } from '../draw-list';
 import { MIRRORED } from '../placements';
 import type { Population } from '../population';
-import type { SelectableLevel } from '../region';
+import { CLUSTER_INDEX, type SelectableLevel } from '../region';
 import type { Selection } from '../selection';
 import type { Cell } from '../spatial-index';
 import { DepthTiles } from './depth-tiles';
@@ -25,11 +25,11 @@ export interface OccludingLevel extends SelectableLevel {
 
 /** Smaller things hide too little to be worth painting, and so do denser ones. */
 const LEAST_OCCLUDER_RADIUS_PX = 16;
-const LEAST_PX_PER_TRIANGLE = 6;
+const LEAST_PX_PER_TRIANGLE = 24;
 /** A frame paints at most this share of the triangles that it might save, within these limits. */
 const PAINTED_SHARE = 0.2;
 const LEAST_PAINTED = 2000;
-const MOST_PAINTED = 60_000;
+const MOST_PAINTED = 16_000;
 /** A level that has closed less than this share of the tiles under its bounds, as foliage does, is rested for a while. */
 const LEAST_CLOSED_SHARE = 0.03;
 const TILES_TO_JUDGE = 24;
@@ -113,7 +113,8 @@ export class Occlusion {
       this.painter.paint(positions, indices, elements, opaqueFaces * handedness);
       this.painted += indices.length / 3;
     }
-    const isJudged = openTiles >= TILES_TO_JUDGE && level.triangles > openTiles;
+    const isJudged =
+      list.regions[entry].index !== CLUSTER_INDEX && openTiles >= TILES_TO_JUDGE && level.triangles > openTiles;
     if (isJudged && tiles.closings - closings < openTiles * LEAST_CLOSED_SHARE)
       this.restingUntil.set(level, this.culls + RESTING_CULLS);
   }

@@ -53,7 +53,7 @@ export class ScreenBox {
   setRegion(placements: Placements<unknown>, id: number, region: Region): this {
     const box = region.index === 0 ? placements.shapes : this.offsets;
     const at = region.index === 0 ? id * SHAPE_STRIDE + CENTER_OFFSET : 0;
-    if (region.index > 0) placements.transformBox(id, region.bounds, box, at);
+    if (region.index !== 0) placements.transformBox(id, region.bounds, box, at);
     const { origins } = placements;
     this.center.set(origins[id * 3] + box[at], origins[id * 3 + 1] + box[at + 1], origins[id * 3 + 2] + box[at + 2]);
     this.half.set(box[at + 3], box[at + 4], box[at + 5]);

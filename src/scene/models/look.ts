@@ -6,6 +6,7 @@ import { createDrawLevel, Draw, LazyLevel, type DrawLevel } from '../../render/d
 import type { Finish } from '../../render/finish';
 import { Shape } from '../../render/shape';
 import type { Build } from './build';
+import { clusterLevel } from './cluster-level';
 import type { Dress } from './dress';
 import type { Library } from './library';
 import type { Model } from './model';
@@ -65,7 +66,7 @@ export class Look {
     const levels = chain.map((level) =>
       isCut
         ? new LazyLevel(level.kind, () => level.primitives.flatMap((primitive) => this.cut(primitive)))
-        : createDrawLevel(level.kind, this.toDraws(level)),
+        : clusterLevel(level, this.toDraws(level), tree.bounds),
     );
     if (children.length > 0) {
       thresholds.unshift(0);

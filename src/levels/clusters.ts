@@ -1,0 +1,127 @@
+import { boxRadius, emptyBox, growBoxByPoints, type Box } from '../core/box';
+import type { Facing } from '../core/facing';
+import type { LevelTree } from './level-tree';
+import type { Attributes, Primitive, SourceMaterial } from './source-model';
+
+/** A part of a large primitive that can be culled by itself. */
+export interface Cluster extends Primitive {
+  bounds: Box;
+  facing: Facing;
+}
+
+const LEAST_TRIANGLES = 4096;
+/** The most triangles in a cluster that is sorted by facing and place, and in one sorted by place alone. */
+const FACING_CLUSTER_TRIANGLES = 1536;
+const PLACE_CLUSTER_TRIANGLES = 4096;
+/** Sorting by facing scatters the triangles of a rough surface, which then share fewer vertices. */
+const MOST_VERTEX_GROWTH = 1.2;
+/** A triangle's normal, then its centre. */
+const FEATURES = 6;
+/** The model's radius counts as this much of a normal's length. */
+const PLACE_WEIGHT = 0.75;
+
+/** Cuts the large primitives of a tree into clusters, so that what faces away or is out of view is not drawn. */
+export function clusterTree(tree: LevelTree, materials: readonly SourceMaterial[]): LevelTree {
+  const levels = tree.levels.map((level) => ({
+    ...level,
+    primitives: level.primitives.flatMap((primitive) => clusterPrimitive(primitive, materials[primitive.material])),
+  }));
+  return { ...tree, levels, children: tree.children.map((child) => clusterTree(child, materials)) };
+}
+
+function clusterPrimitive(primitive: Primitive, { blended, side }: SourceMaterial): Primitive[] {
+  const count = primitive.indices.length / 3;
+  if (count < LEAST_TRIANGLES || blended) return [primitive];
+  const features = describeTriangles(primitive);
+  const cut = (firstFeature: number, mostTriangles: number): Cluster[] =>
+    divide(
+      Uint32Array.from({ length: count }, (_none, at) => at),
+      features,
+      firstFeature,
+      mostTriangles,
+    ).map((triangles) => extract(primitive, triangles, features));
+  const byFacing = side === 'front' ? cut(0, FACING_CLUSTER_TRIANGLES) : null;
+  const vertices = byFacing?.reduce((sum, { parts }) => sum + parts.length, 0) ?? Infinity;
+  return vertices <= primitive.parts.length * MOST_VERTEX_GROWTH ? byFacing! : cut(3, PLACE_CLUSTER_TRIANGLES);
+}
+
+function describeTriangles({ attributes, indices }: Primitive): Float32Array {
+  const p = attributes.position.array;
+  const scale = PLACE_WEIGHT / 3 / boxRadius(growBoxByPoints(emptyBox(), p));
+  const features = new Float32Array((indices.length / 3) * FEATURES);
+  for (let at = 0, to = 0; at < indices.length; at += 3, to += FEATURES) {
+    const a = indices[at] * 3;
+    const b = indices[at + 1] * 3;
+    const c = indices[at + 2] * 3;
+    for (let axis = 0; axis < 3; axis++) {
+      const u = (axis + 1) % 3;
+      const v = (axis + 2) % 3;
+      features[to + axis] =
+        (p[b + u] - p[a + u]) * (p[c + v] - p[a + v]) - (p[b + v] - p[a + v]) * (p[c + u] - p[a + u]);
+      features[to + 3 + axis] = (p[a + axis] + p[b + axis] + p[c + axis]) * scale;
+    }
+    const length = Math.hypot(features[to], features[to + 1], features[to + 2]) || 1;
+    for (let axis = 0; axis < 3; axis++) features[to + axis] /= length;
+  }
+  return features;
+}
+
+/** Splits where the features vary most, again and again. The triangles keep their order, and so their cache use. */
+function divide(triangles: Uint32Array, features: Float32Array, firstFeature: number, most: number): Uint32Array[] {
+  if (triangles.length <= most) return [triangles];
+  let widest = { feature: 0, variance: 0, mean: 0 };
+  for (let feature = firstFeature; feature < FEATURES; feature++) {
+    let sum = 0;
+    let squares = 0;
+    for (let at = 0; at < triangles.length; at++) {
+      sum += features[triangles[at] * FEATURES + feature];
+      squares += features[triangles[at] * FEATURES + feature] ** 2;
+    }
+    const mean = sum / triangles.length;
+    const variance = squares / triangles.length - mean ** 2;
+    if (variance > widest.variance) widest = { feature, variance, mean };
+  }
+  // A little off the mean, where a box has whole sides that rounding would otherwise share out.
+  const limit = widest.mean + 0.01 * Math.sqrt(widest.variance);
+  const halves = [true, false].map((isLow) =>
+    triangles.filter((at) => features[at * FEATURES + widest.feature] < limit === isLow),
+  );
+  if (halves.some((half) => half.length === 0)) return [triangles];
+  return halves.flatMap((half) => divide(half, features, firstFeature, most));
+}
+
+function extract(source: Primitive, triangles: Uint32Array, features: Float32Array): Cluster {
+  const numbers = new Map<number, number>();
+  const indices = new Uint32Array(triangles.length * 3).map((_none, at) => {
+    const vertex = source.indices[triangles[Math.floor(at / 3)] * 3 + (at % 3)];
+    return numbers.get(vertex) ?? numbers.set(vertex, numbers.size).size - 1;
+  });
+  const used = Uint32Array.from(numbers.keys());
+  const attributes = {} as Attributes;
+  for (const [name, { array, itemSize }] of Object.entries(source.attributes)) {
+    const kept = new Float32Array(used.length * itemSize);
+    for (let at = 0; at < kept.length; at++)
+      kept[at] = array[used[Math.floor(at / itemSize)] * itemSize + (at % itemSize)];
+    attributes[name] = { array: kept, itemSize };
+  }
+  const positions = attributes.position.array;
+  const bounds = growBoxByPoints(emptyBox(), positions);
+  const facing = { normals: emptyBox(), reach: -Infinity };
+  triangles.forEach((triangle, at) => {
+    const normal = features.subarray(triangle * FEATURES, triangle * FEATURES + 3);
+    growBoxByPoints(facing.normals, normal);
+    let behind = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      behind += normal[axis] * ((bounds[axis] + bounds[axis + 3]) / 2 - positions[indices[at * 3] * 3 + axis]);
+    }
+    facing.reach = Math.max(facing.reach, behind);
+  });
+  return {
+    material: source.material,
+    attributes,
+    indices,
+    parts: used.map((vertex) => source.parts[vertex]),
+    bounds,
+    facing,
+  };
+}
