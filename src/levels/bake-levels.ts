@@ -10,10 +10,14 @@ import { offerProxies } from './proxy/offer-proxies';
 import type { Region } from './region';
 import { partRegion } from './region-parts';
 
-/** The region's diameters at which bakes are tried, half an octave apart. The smaller ones fill an impostor's cells. */
-const SIZES_PX = [2048, 1448, 1024, 724, 512, 362, 256, 181, 128, 90, 62, 46, 30, 22, 14, 10, 6];
+/** The region's diameters at which bakes are tried, most closely where the first proxy tends to be. Small ones fit impostors. */
+const SIZES_PX = [
+  2048, 1448, 1024, 860, 724, 608, 512, 430, 362, 304, 256, 215, 181, 128, 90, 62, 46, 30, 22, 14, 10, 6,
+];
 /** A box or a signpost is drawn as fast as any bake of it. */
 const LEAST_TRIANGLES = 64;
+/** Under this, placing a copy costs more than drawing it. */
+const LEAST_COST = 24;
 /** Of the error. A mesh level this near to the source is baked in its place. */
 const STAND_IN_ERROR = 0.25;
 /** A bake that fails at its own size is tried at this many smaller ones. */
@@ -57,6 +61,7 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
     const getStandIn = partAt(STAND_IN_ERROR * error).getTree;
     for (const baker of bakers) {
       const cost = Math.min(costAt(region.tree, error, true), ...levels.map((level) => costOf(level, sizePx)));
+      if (cost <= LEAST_COST) return levels;
       for (const offer of baker({ error, sizePx, mostCost: PAYING_SHARE * cost - restCost, meshCost, getStandIn })) {
         const measured = measure(offer, rung, meshCost);
         if (measured === undefined) continue;

@@ -4,7 +4,7 @@ import type { Primitive } from './source-model';
 
 // Costs are in triangles.
 /** Of one more material. Copies share their draws, so it is small. */
-export const DRAW_COST = 12;
+export const DRAW_COST = 2;
 /** Of a pixel, beyond what plain shading takes. An impostor reads several views, and shades its empty corners too. */
 export const PIXEL_COSTS: Record<Bake['kind'], number> = { proxy: 0.002, impostor: 0.12 };
 
@@ -13,10 +13,8 @@ export const PAYING_SHARE = 0.6;
 
 /** What drawing a level costs while its region is `sizePx` across. */
 export function costOf({ primitives, bake }: Pick<Level, 'primitives' | 'bake'>, sizePx: number): number {
-  if (!bake) return costOfPrimitives(primitives);
-  return (
-    costOfPrimitives(primitives) + costOfBake(bake.kind, bake.kind === 'proxy' ? bake.indices.length / 3 : 2, sizePx)
-  );
+  const cost = primitives.reduce((sum, { indices }) => sum + DRAW_COST + indices.length / 3, 0);
+  return bake ? cost + costOfBake(bake.kind, bake.kind === 'proxy' ? bake.indices.length / 3 : 2, sizePx) : cost;
 }
 
 /** What drawing a region costs when `error` is allowed. */
@@ -30,20 +28,16 @@ export function costOfBake(kind: Bake['kind'], triangles: number, sizePx: number
   return DRAW_COST + triangles + PIXEL_COSTS[kind] * sizePx * sizePx;
 }
 
-function costOfPrimitives(primitives: readonly Primitive[]): number {
-  return primitives.reduce((sum, { indices }) => sum + DRAW_COST + indices.length / 3, 0);
-}
-
 const MOST_TEXELS = 3_000_000;
-const TEXELS_PER_TRIANGLE: Record<Bake['kind'], number> = { proxy: 32, impostor: 450 };
-/** Small models come in thousands, so an impostor that saves fewer triangles gets less. */
-const FEW_TRIANGLES = 1500;
-const TEXELS_PER_FEW = 160;
+/** Small models come in thousands and huge ones alone, so each triangle saved buys more texels in a larger model. */
+const TEXELS_PER_TRIANGLE: Record<Bake['kind'], (savedCost: number) => number> = {
+  proxy: (savedCost) => Math.max(16, savedCost / 1500),
+  impostor: (savedCost) => (savedCost < 1500 ? 160 : 450),
+};
 
 /** The texels that a bake is worth when it saves this much over the mesh levels. */
 export function affordableTexels(kind: Bake['kind'], savedCost: number): number {
-  const rate = Math.min(TEXELS_PER_TRIANGLE[kind], savedCost < FEW_TRIANGLES ? TEXELS_PER_FEW : Infinity);
-  return Math.min(MOST_TEXELS, rate * savedCost);
+  return Math.min(MOST_TEXELS, TEXELS_PER_TRIANGLE[kind](savedCost) * savedCost);
 }
 
 const LENIENT_SAVING = 24;

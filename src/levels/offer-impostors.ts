@@ -4,25 +4,23 @@ import { pictureImpostor } from './impostor/picture-impostor';
 import { affordableTexels, costOfBake } from './level-cost';
 import type { Look } from './picture/surface-sampler';
 
-/** Views along each side of the grid, by the size of one: a larger picture shows more of the shift between them. */
-const VIEWS_BY_RESOLUTION = new Map([
-  [64, 15],
-  [48, 13],
-  [32, 9],
-  [16, 7],
-  [8, 5],
+/** By the model's diameter on screen. A larger picture shows more of the shift between views, so it needs more. */
+const GRIDS = new Map([
+  [62, { resolutionPx: 64, views: 13 }],
+  [46, { resolutionPx: 48, views: 11 }],
+  [30, { resolutionPx: 32, views: 9 }],
+  [14, { resolutionPx: 16, views: 7 }],
+  [10, { resolutionPx: 16, views: 5 }],
+  [6, { resolutionPx: 8, views: 5 }],
 ]);
-/** An empty texel on each side. */
-const RIM_PX = 2;
 
 export function offerImpostors(look: Look): Baker {
   return function* ({ sizePx, mostCost, meshCost, getStandIn }) {
-    const resolutionPx = sizePx + RIM_PX;
-    const views = VIEWS_BY_RESOLUTION.get(resolutionPx);
+    const grid = GRIDS.get(sizePx);
     const cost = costOfBake('impostor', 2, sizePx);
-    if (!views || cost > mostCost || (views * resolutionPx) ** 2 > affordableTexels('impostor', meshCost - cost))
-      return;
-    const bake = buildImpostor(getStandIn(), look, { resolutionPx, views });
+    if (!grid || cost > mostCost) return;
+    if ((grid.views * grid.resolutionPx) ** 2 > affordableTexels('impostor', meshCost - cost)) return;
+    const bake = buildImpostor(getStandIn(), look, grid);
     yield { bake, subject: pictureImpostor(bake), leastError: leastImpostorError(bake) };
   };
 }

@@ -25,6 +25,8 @@ interface Reference {
 const RIM_PX = 2;
 /** Lost leaves thin a crown evenly, which off pixels forgive and the eye does not. */
 const MOST_COVERAGE_CHANGE = 0.1;
+/** A speck counts as covering this many pixels, or one pixel more or less would decide. */
+const LEAST_COVERED_PX = 16;
 /** The model's diameter at the finest and at the coarsest pixel size tried. */
 const MOST_MODEL_PX = 2 ** 16;
 const LEAST_SOURCE_PX = 6;
@@ -70,7 +72,9 @@ export class Judge {
     let coverage = 0;
     let coverageChange = 0;
     let score = 0;
-    const allowed = leniency * this.options.tolerance * ceilingAt((2 * this.options.modelRadius) / pixelSize);
+    const ceiling = ceilingAt((2 * this.options.modelRadius) / pixelSize);
+    const allowed = leniency * this.options.tolerance * ceiling;
+    const allowedThinning = Math.max(MOST_COVERAGE_CHANGE, ceiling / 2);
     for (let index = 0; index < this.directions.length; index++) {
       const { view, picture: reference } = this.pictureSource(pixelSize, index);
       const picture = candidate(view);
@@ -86,11 +90,12 @@ export class Judge {
           coverageChange += picture.data[pixel * 4 + 3] - alpha;
         }
       }
+      covered = Math.max(covered, coveredBefore + LEAST_COVERED_PX);
       // A root mean square, so that a plain roof does not make up for a melted facade.
       squaredShares += (off * off) / Math.max(1, covered - coveredBefore, off);
       // Counted against the pixels touched too, so that a few samples of a wire decide nothing.
       const thinning = Math.abs(coverageChange) / Math.max(255, (coverage + covered * 255) / 2);
-      score = Math.max(Math.sqrt(squaredShares / Math.max(1, covered)) / allowed, thinning / MOST_COVERAGE_CHANGE);
+      score = Math.max(Math.sqrt(squaredShares / Math.max(1, covered)) / allowed, thinning / allowedThinning);
       if (index + 1 >= LEAST_DIRECTIONS && (score < CLEAR_PASS || score > CLEAR_FAIL)) break;
     }
     return score;
@@ -139,11 +144,11 @@ export class Judge {
   }
 }
 
-/** The share of its pixels that may be off in a model so many pixels across: 20% at 40, 12% at 150, 5% at 600. */
+/** The share of its pixels that may be off in a model so many pixels across: 40% at 10, 20% at 40, 12% at 150, 5% at 600. */
 export function ceilingAt(diameterPx: number): number {
   const between = (from: number, to: number): number =>
     Math.max(0, Math.min(1, Math.log(diameterPx / from) / Math.log(to / from)));
-  return 0.2 - 0.08 * between(40, 150) - 0.07 * between(150, 600);
+  return 0.4 - 0.2 * between(10, 40) - 0.08 * between(40, 150) - 0.07 * between(150, 600);
 }
 
 /** Points spread over the surface by area. */

@@ -1,62 +1,112 @@
 import { measureFaces } from '../mesh/faces';
+import { countTriangles } from '../mesh/joined-mesh';
 import { dot, viewFrom, type Vector } from '../picture/view';
-import { cutPanel, splitAtGaps, type PlaneSpace } from './panel';
-import { findDirections, findPlaneHeights } from './planes';
+import { cutPanel, FRONT_COSINE, PARALLEL_COSINE, splitAtGaps, type PlaneSpace } from './panel';
+import { findDirections, findPlanes, type Layer } from './planes';
 import { createShell, listPositions, type Shell } from './shell';
 
 /** In tolerances squared. */
 const LEAST_PLANE_AREA = 16;
-/** A triangle that faces away by more than this is the other side of a thin wall. */
-const BACK_COSINE = -0.2;
+/** Slanted faces with this share of a plane's area are the next wall, not details of this one. */
+const NEIGHBOUR_SHARE = 0.4;
 /** A panel pays when it replaces this many times its own triangles. */
 const LEAST_GAIN = 1.5;
 /** Rounding must not push the outermost layer out of its slab. */
-const SLACK = 1.01;
+const SLACK = 1.02;
 /** Of the tolerance. Vertices that land this close together become one. */
 const WELD_STEP = 1 / 64;
 
+/** Triangles that lie together near a plane, and may become one panel. */
+interface Patch {
+  space: PlaneSpace;
+  /** Of the plane along its normal, in model units. */
+  height: number;
+  /** As the plane sees it. */
+  area: number;
+  triangles: number[];
+  /** All that lie near the plane. */
+  vertices: number[];
+}
+
 /**
  * Replaces all that lies within `tolerance` of a large plane, such as a wall with its windows and sills, by the
- * polygon that it covers. Edge collapse does that only at three times the error.
+ * polygon that it covers. Edge collapse does that only at three times the error. Gives up early, with nothing, when
+ * more than `mostTriangles` would be left.
  */
-export function flatten(shell: Shell, tolerance: number): Shell {
+export function flatten(shell: Shell, tolerance: number, mostTriangles: number): Shell | undefined {
   const { indices } = shell;
-  const faces = measureFaces(shell);
   const positions = listPositions(shell);
-  const moved = positions.slice();
-  const isReplaced = new Uint8Array(faces.areas.length);
-  const flattened: number[] = [];
-  const leastArea = LEAST_PLANE_AREA * tolerance ** 2;
+  const { patches, leftOver } = findPatches(shell, positions, tolerance);
+  if (leftOver + patches.length > mostTriangles) return;
 
-  for (const { normal, triangles } of findDirections(faces, leastArea)) {
-    const layers = triangles
-      .filter((triangle) => !isReplaced[triangle])
-      .map((triangle) => ({ height: dot(normal, positions, indices[triangle * 3] * 3), area: faces.areas[triangle] }));
-    const heights = findPlaneHeights(layers, tolerance, leastArea);
-    if (heights.length === 0) continue;
-    const space: PlaneSpace = { normal, points: toPlaneSpace(positions, normal, tolerance), indices, faces };
-    const slabs = fillSlabs(
-      space,
-      heights.map((height) => height / tolerance),
-    );
-    slabs.forEach(({ triangles, vertices }, plane) => {
-      for (const group of splitAtGaps(space, triangles)) {
-        const gain = group.reduce((sum, triangle) => sum + 1 - isReplaced[triangle], 0);
-        const panel = cutPanel(space, group, gain / LEAST_GAIN);
-        if (!panel) continue;
-        for (const triangle of group) if (panel.holds(triangle)) isReplaced[triangle] = 1;
-        for (const vertex of panel.indices) flattened.push(vertex);
-        press(moved, vertices.filter(panel.touches), normal, heights[plane]);
-      }
-    });
+  const isReplaced = new Uint8Array(countTriangles(shell));
+  const flattened: number[] = [];
+  for (const { space, height, triangles, vertices } of patches) {
+    const panel = cutPanel(space, triangles, countUnmarked(triangles, isReplaced) / LEAST_GAIN);
+    if (!panel) continue;
+    for (const triangle of triangles) if (panel.holds(triangle)) isReplaced[triangle] = 1;
+    for (const vertex of panel.indices) flattened.push(vertex);
+    press(positions, vertices.filter(panel.touches), space.normal, height);
   }
   if (flattened.length === 0) return shell;
   for (let at = 0; at < indices.length; at++) if (!isReplaced[(at / 3) | 0]) flattened.push(indices[at]);
   const step = WELD_STEP * tolerance;
-  return createShell(
-    moved.map((value) => Math.round(value / step) * step),
-    flattened,
-  );
+  for (let at = 0; at < positions.length; at++) positions[at] = Math.round(positions[at] / step) * step;
+  return createShell(positions, flattened);
+}
+
+function findPatches(shell: Shell, positions: Float32Array, tolerance: number): { patches: Patch[]; leftOver: number } {
+  const { indices } = shell;
+  const faces = measureFaces(shell);
+  const leastArea = LEAST_PLANE_AREA * tolerance ** 2;
+  const isTaken = new Uint8Array(countTriangles(shell));
+  const patches: Patch[] = [];
+  const directions = findDirections(faces, leastArea);
+  const facingAreas = new Float32Array(isTaken.length);
+  for (const { area, triangles } of directions) for (const triangle of triangles) facingAreas[triangle] = area;
+  for (const { normal, area, triangles } of directions) {
+    if (countUnmarked(triangles, isTaken) <= 2) continue;
+    const layers = new Map<number, Layer>();
+    for (const triangle of triangles) {
+      const step = Math.round(dot(normal, positions, indices[triangle * 3] * 3) / tolerance / WELD_STEP);
+      let layer = layers.get(step);
+      if (!layer) layers.set(step, (layer = { height: step * WELD_STEP, area: 0, triangles: 0 }));
+      layer.area += faces.areas[triangle];
+      layer.triangles++;
+    }
+    const planes = findPlanes([...layers.values()], leastArea);
+    if (planes.length === 0) continue;
+    const space: PlaneSpace = { normal, points: toPlaneSpace(positions, normal, tolerance), indices, faces };
+    const belongs = (triangle: number): boolean => {
+      const cosine = dot(normal, faces.normals, triangle * 3);
+      const isSlanted = cosine > FRONT_COSINE && cosine < PARALLEL_COSINE;
+      return cosine > -FRONT_COSINE && !(isSlanted && facingAreas[triangle] > NEIGHBOUR_SHARE * area);
+    };
+    fillSlabs(space, planes).forEach((slab, plane) => {
+      for (const group of splitAtGaps(space, slab.triangles.filter(belongs))) {
+        if (countUnmarked(group, isTaken) <= 2 * LEAST_GAIN) continue;
+        for (const triangle of group) isTaken[triangle] = 1;
+        const area = group.reduce(
+          (sum, triangle) => sum + faces.areas[triangle] * dot(normal, faces.normals, triangle * 3),
+          0,
+        );
+        patches.push({
+          space,
+          area,
+          height: planes[plane].height * tolerance,
+          triangles: group,
+          vertices: slab.vertices,
+        });
+      }
+    });
+  }
+  // Walls first, or their sills would become panels of their own.
+  patches.sort((a, b) => b.area - a.area);
+  return { patches, leftOver: isTaken.reduce((sum, taken) => sum + 1 - taken, 0) };
+}
+
+function countUnmarked(triangles: number[], marks: Uint8Array): number {
+  return triangles.reduce((sum, triangle) => sum + 1 - marks[triangle], 0);
 }
 
 function toPlaneSpace(positions: Float32Array, normal: Vector, unit: number): Float64Array {
@@ -70,27 +120,27 @@ function toPlaneSpace(positions: Float32Array, normal: Vector, unit: number): Fl
   return points;
 }
 
-/** For each of the rising heights, the vertices within one unit of it, and the triangles that are wholly so. */
-function fillSlabs(
-  { normal, points, indices, faces }: PlaneSpace,
-  heights: number[],
-): { vertices: number[]; triangles: number[] }[] {
-  const slabs = heights.map(() => ({ vertices: [] as number[], triangles: [] as number[] }));
+/** For each plane, the vertices within a tolerance, and the triangles that are wholly so. The fuller plane wins a tie. */
+function fillSlabs({ points, indices }: PlaneSpace, planes: Layer[]): { vertices: number[]; triangles: number[] }[] {
+  const slabs = planes.map(() => ({ vertices: [] as number[], triangles: [] as number[] }));
   const slabOf = new Int32Array(points.length / 3).fill(-1);
   for (let vertex = 0; vertex < slabOf.length; vertex++) {
     const height = points[vertex * 3 + 2];
-    let slab = 0;
-    for (let last = heights.length - 1; slab < last;) {
-      const middle = (slab + last) >> 1;
-      if (2 * height > heights[middle] + heights[middle + 1]) slab = middle + 1;
-      else last = middle;
+    let first = 0;
+    for (let end = planes.length; first < end;) {
+      const middle = (first + end) >> 1;
+      if (planes[middle].height < height - SLACK) first = middle + 1;
+      else end = middle;
     }
-    if (Math.abs(height - heights[slab]) <= SLACK) slabs[(slabOf[vertex] = slab)].vertices.push(vertex);
+    let slab = -1;
+    for (let plane = first; plane < planes.length && planes[plane].height <= height + SLACK; plane++)
+      if (slab < 0 || planes[plane].triangles > planes[slab].triangles) slab = plane;
+    if (slab >= 0) slabs[(slabOf[vertex] = slab)].vertices.push(vertex);
   }
   for (let at = 0; at < indices.length; at += 3) {
     const slab = slabOf[indices[at]];
     if (slab < 0 || slabOf[indices[at + 1]] !== slab || slabOf[indices[at + 2]] !== slab) continue;
-    if (dot(normal, faces.normals, at) > BACK_COSINE) slabs[slab].triangles.push(at / 3);
+    slabs[slab].triangles.push(at / 3);
   }
   return slabs;
 }

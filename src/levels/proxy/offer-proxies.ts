@@ -14,20 +14,27 @@ import { ShellMaker } from './shell-maker';
 const SIGHT_DIRECTIONS = 20;
 const LEAST_TRIANGLES = 2;
 /** Of its box's area, what the outside of a model is taken to have before a shell tells better. */
-const BOX_SHARE = 0.6;
+const BOX_SHARE = 0.8;
+/** A larger proxy takes long to bake, so it must save this many times over, which only flat-sided things do. */
+const LARGE_PX = 160;
+const LARGE_SAVING = 20;
 
 export function offerProxies(source: TriangleTree, look: Look): Baker {
   const materials = listMaterials(source.mesh).map((material) => look.materials[material]);
   const area = guessOuterArea(source.mesh);
   let shells: ShellMaker | undefined;
   return function* ({ error, sizePx, mostCost, meshCost, getStandIn }) {
-    const mostTriangles = mostCost - costOfBake('proxy', 0, sizePx);
+    const isFlatOnly = sizePx > LARGE_PX;
+    const mostTriangles = Math.min(
+      mostCost - costOfBake('proxy', 0, sizePx),
+      isFlatOnly ? meshCost / LARGE_SAVING : Infinity,
+    );
     if (mostTriangles < LEAST_TRIANGLES || area / error ** 2 > affordableTexels('proxy', meshCost)) return;
     shells ??= new ShellMaker(source, {
       directions: outsideDirections(source.mesh, look, SIGHT_DIRECTIONS),
       showsBacks: materials.some(({ side }) => side !== 'front'),
     });
-    for (const { shell, distance } of shells.make(getStandIn().mesh, error, mostTriangles)) {
+    for (const { shell, distance } of shells.make(getStandIn().mesh, { distance: error, mostTriangles, isFlatOnly })) {
       const charts = growCharts(shell, error);
       const texels = charts.reduce((sum, { view }) => sum + view.width * view.height, 0);
       if (texels > affordableTexels('proxy', meshCost - countTriangles(shell))) continue;

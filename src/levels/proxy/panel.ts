@@ -21,8 +21,8 @@ export interface Panel {
   holds: (triangle: number) => boolean;
 }
 
-const FRONT_COSINE = 0.2;
-const PARALLEL_COSINE = 0.998;
+export const FRONT_COSINE = 0.2;
+export const PARALLEL_COSINE = 0.998;
 /** Of the area that faces the plane. With less of it parallel, the group is a curved surface. */
 const LEAST_PARALLEL_SHARE = 0.6;
 const RIM_CELLS = 2;

@@ -7,6 +7,7 @@ const MOST_DIRECTIONS = 64;
 
 export interface Direction {
   normal: Vector;
+  area: number;
   /** The triangles that face this way. */
   triangles: number[];
 }
@@ -26,7 +27,7 @@ export function findDirections({ normals, areas }: Faces, leastArea: number): Di
     .filter(({ area }) => area >= leastArea)
     .sort((a, b) => b.area - a.area)
     .slice(0, MOST_DIRECTIONS)
-    .map(({ triangles }) => ({ normal: meanNormal({ normals, areas }, triangles), triangles }));
+    .map((group) => ({ ...group, normal: meanNormal({ normals, areas }, group.triangles) }));
 }
 
 /** Weighted by area, of unit length. */
@@ -39,26 +40,32 @@ export function meanNormal({ normals, areas }: Omit<Faces, 'totalArea'>, triangl
   return [sum[0] / length, sum[1] / length, sum[2] / length];
 }
 
+/** The triangles that face one way at one height, which is in tolerances along their normal. */
 export interface Layer {
-  /** Along the direction's normal. */
   height: number;
   area: number;
+  triangles: number;
 }
 
-/** The heights of planes that each have `leastArea` of the layers within `tolerance`, the fullest taken first. Rising. */
-export function findPlaneHeights(layers: Layer[], tolerance: number, leastArea: number): number[] {
+/** Joins layers into rising planes, each with `leastArea` within a tolerance. Most triangles have first choice. */
+export function findPlanes(layers: Layer[], leastArea: number): Layer[] {
   layers.sort((a, b) => a.height - b.height);
-  const search = (from: number, to: number): number[] => {
-    let best = { start: 0, end: 0, area: 0 };
-    for (let start = from, end = from, area = 0; start < to; area -= layers[start++].area) {
-      while (end < to && layers[end].height <= layers[start].height + 2 * tolerance) area += layers[end++].area;
-      if (area > best.area) best = { start, end, area };
+  const search = (from: number, to: number): Layer[] => {
+    let best = { start: 0, end: 0, area: 0, triangles: 0 };
+    for (let start = from, end = from, area = 0, triangles = 0; start < to; start++) {
+      for (; end < to && layers[end].height <= layers[start].height + 2; end++) {
+        area += layers[end].area;
+        triangles += layers[end].triangles;
+      }
+      if (area >= leastArea && triangles > best.triangles) best = { start, end, area, triangles };
+      area -= layers[start].area;
+      triangles -= layers[start].triangles;
     }
-    const { start, end, area } = best;
-    if (area < leastArea) return [];
+    const { start, end, area, triangles } = best;
+    if (area === 0) return [];
     const mean = layers.slice(start, end).reduce((sum, layer) => sum + layer.height * layer.area, 0) / area;
-    const height = Math.max(layers[end - 1].height - tolerance, Math.min(layers[start].height + tolerance, mean));
-    return [...search(from, start), height, ...search(end, to)];
+    const height = Math.max(layers[end - 1].height - 1, Math.min(layers[start].height + 1, mean));
+    return [...search(from, start), { height, area, triangles }, ...search(end, to)];
   };
   return search(0, layers.length);
 }

@@ -14,9 +14,10 @@ export interface Relief {
   color: number[];
 }
 
-const SIDE_COSINE = 0.3;
+/** A face that leans less than this from square to the chart is a side. */
+const SIDE_SLOPE = 0.3;
 /** One in so many side samples is read for its colour. */
-const COLOR_STEP = 7;
+const COLOR_STEP = 23;
 
 /** Nothing when the source has no sides near the chart. */
 export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab): Relief | undefined {
@@ -26,27 +27,25 @@ export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab): R
   const face = new Float64Array(3);
   let [sides, colors] = [0, 0];
   for (const slant of [-1, 1]) {
-    for (const axis of [0, 1]) {
-      // Sheared, so that the chart's own plane stays on the same texels.
-      const sheared =
-        axis === 0 ? { ...view, right: mix(right, 1, toEye, slant) } : { ...view, up: mix(up, 1, toEye, slant) };
-      const { entries } = rasterizer.draw(sheared, slab);
-      for (let at = 0, last = -1, isSide = false; at < width * height * SAMPLES_PER_PIXEL; at++) {
-        const entry = entries[at];
-        if (entry < 0) continue;
-        if (entry !== last) {
-          crossEdges(rasterizer.tree.corners, entry * 9, entry * 9 + 3, entry * 9 + 6, face);
-          isSide = dot(toEye, face) ** 2 < SIDE_COSINE ** 2 * (face[0] ** 2 + face[1] ** 2 + face[2] ** 2);
-          last = entry;
-        }
-        if (!isSide) continue;
-        const texel = at >> 2;
-        shares[texel * 2 + axis] += 255 / SAMPLES_PER_PIXEL / 2;
-        if (sides++ % COLOR_STEP !== 0) continue;
-        const { albedo } = rasterizer.sampler.sampleColor(rasterizer.locate(entry, texel % width, (texel / width) | 0));
-        for (let channel = 0; channel < 3; channel++) color[channel] += Math.sqrt(albedo[channel]);
-        colors++;
+    // Sheared both ways at once, so that the chart's own plane stays on the same texels.
+    const sheared = { ...view, right: mix(right, 1, toEye, slant), up: mix(up, 1, toEye, slant) };
+    const { entries } = rasterizer.draw(sheared, slab);
+    for (let at = 0, last = -1, axis = -1; at < width * height * SAMPLES_PER_PIXEL; at++) {
+      const entry = entries[at];
+      if (entry < 0) continue;
+      if (entry !== last) {
+        crossEdges(rasterizer.tree.corners, entry * 9, entry * 9 + 3, entry * 9 + 6, face);
+        const [across, upward] = [dot(right, face) ** 2, dot(up, face) ** 2];
+        axis = dot(toEye, face) ** 2 > SIDE_SLOPE ** 2 * (across + upward) ? -1 : across > upward ? 0 : 1;
+        last = entry;
       }
+      if (axis < 0) continue;
+      const texel = at >> 2;
+      shares[texel * 2 + axis] += 255 / SAMPLES_PER_PIXEL / 2;
+      if (sides++ % COLOR_STEP !== 0) continue;
+      const { albedo } = rasterizer.sampler.sampleColor(rasterizer.locate(entry, texel % width, (texel / width) | 0));
+      for (let channel = 0; channel < 3; channel++) color[channel] += Math.sqrt(albedo[channel]);
+      colors++;
     }
     if (sides === 0) return;
   }

@@ -2,7 +2,7 @@ import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { createShell, listPositions, type Shell } from './shell';
 
 const LEAST_VOXELS = 4;
-const MOST_VOXELS = 128;
+const MOST_VOXELS = 112;
 
 /** One skin round a shell, which joins its pieces and closes gaps under a voxel. Nothing when it needs too many. */
 export function wrap(shell: Shell, voxelSize: number): Shell | undefined {
