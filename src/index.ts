@@ -2,6 +2,7 @@ export type { ForcedLevel, LODBudget, LODSettings } from './core/settings';
 export { createLODStore, type LODState, type LODStats, type LODStore } from './core/store';
 export { DitherFade, type DitherFadeProps } from './react/DitherFade';
 export { Imposter, type ImposterProps } from './react/Imposter';
+export { LODPart, type LODPartProps } from './react/LODPart';
 export { LODWorld, type LODWorldProps } from './react/LODWorld';
 export { ScreenLOD, type LODEvent, type ScreenLODProps } from './react/ScreenLOD';
 export { useLOD } from './react/world-context';

@@ -1,8 +1,10 @@
 import { use, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { DoubleSide, type Object3D, type Texture } from 'three';
 import { ImposterGroup, type Disguise } from '../scene/groups';
+import { raycastBillboard } from '../scene/picking/raycast-billboard';
 import type { ModelProps } from '../scene/placing/owner-props';
-import { OwnerContext, useModel, type GroupProps } from './ScreenLOD';
+import { OwnerContext } from './owner-context';
+import { useModel, type GroupProps } from './ScreenLOD';
 import { useWorld } from './world-context';
 
 export interface ImposterProps extends GroupProps, ModelProps {
@@ -22,7 +24,7 @@ export function Imposter({ views, resolution, map, children, ...props }: Imposte
     [map, views, resolution],
   );
   const model = map ? (
-    <mesh castShadow={props.castShadow}>
+    <mesh castShadow={props.castShadow} raycast={raycastBillboard}>
       <planeGeometry />
       <meshBasicMaterial map={map} alphaTest={0.5} side={DoubleSide} />
     </mesh>

@@ -1,9 +1,10 @@
-import { useFrame, useStore, useThree } from '@react-three/fiber';
-import { useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useFrame, useThree } from '@react-three/fiber';
+import { useEffect, useInsertionEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import type { LODSettings } from '../core/settings';
 import { createLODStore, type LODStore } from '../core/store';
-import { acceptHit } from '../scene/picking/describe-hit';
-import { World, type WorldOptions } from '../scene/world';
+import { World } from '../scene/world';
+import type { WorldOptions } from '../scene/world-options';
+import { useHitFilter } from './use-hit-filter';
 import { WorldContext } from './world-context';
 
 export interface LODWorldProps extends Partial<LODSettings>, WorldOptions {
@@ -26,7 +27,8 @@ export function LODWorld(props: LODWorldProps): ReactNode {
     );
   }, [renderer, isSupported, store, ownStore, invalidate]);
 
-  useLayoutEffect(
+  // Before the children's layout effects, which start to load and may fail.
+  useInsertionEffect(
     () => void Object.assign(world.options, { fetch, extendLoader, createWorker, onSettled, onError, onSwitch }),
   );
   useSettings(world, settings);
@@ -63,15 +65,4 @@ function useSettings(world: World, { budget, ...others }: Partial<LODSettings>):
       }
     }
   });
-}
-
-/** R3F casts rays straight at meshes that have handlers, even where the kit hides them. */
-function useHitFilter(): void {
-  const root = useStore();
-  useEffect(() => {
-    const { events, setEvents } = root.getState();
-    const { filter } = events;
-    setEvents({ filter: (hits, state) => (filter?.(hits, state) ?? hits).filter(acceptHit) });
-    return () => setEvents({ filter });
-  }, [root]);
 }

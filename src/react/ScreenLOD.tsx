@@ -1,9 +1,11 @@
 import type { ThreeElements, ThreeEvent } from '@react-three/fiber';
-import { Children, createContext, isValidElement, useState, type ReactNode, type Ref } from 'react';
+import { Children, isValidElement, useMemo, useState, type ReactNode, type Ref } from 'react';
 import { LevelGroup, type Disguise } from '../scene/groups';
 import type { LODHit } from '../scene/picking/describe-hit';
 import type { LODGroup } from '../scene/placing/lod-group';
 import type { OwnerProps } from '../scene/placing/owner-props';
+import { LODPart } from './LODPart';
+import { OwnerContext } from './owner-context';
 import { useOwner } from './use-owner';
 import { useWorld } from './world-context';
 
@@ -24,9 +26,6 @@ export type GroupProps = {
 } & { ref?: Ref<LODGroup> };
 
 export interface ScreenLODProps extends GroupProps, OwnerProps {}
-
-/** The group of the nearest `<ScreenLOD>` above, and whether its children are authored levels. */
-export const OwnerContext = createContext<{ group: LODGroup; isAuthored: boolean } | null>(null);
 
 /** Draws a model, from `src`, `object` or its children, at the coarsest level that looks the same. */
 export function ScreenLOD(props: ScreenLODProps): ReactNode {
@@ -51,21 +50,31 @@ export function useModel(name: string, props: ScreenLODProps, disguise: Disguise
   const [group, pattern] = useOwner(useWorld(name), props, disguise);
   const levelCount = src || object ? undefined : (coverage ?? geometricErrors ?? distances)?.length;
   const isAuthored = levelCount !== undefined;
-  const [context] = useState({ group, isAuthored });
-  context.isAuthored = isAuthored;
-  const content = Children.count(children) === levelCount ? Children.map(children, holdLevel) : children;
+  const isPattern = pattern !== null;
+  const scope = useMemo(() => ({ group, isAuthored, isPattern }), [group, isAuthored, isPattern]);
+  const content = isAuthored ? holdLevels(children, levelCount) : children;
   return (
     <primitive {...groupProps} object={group}>
-      <OwnerContext value={context}>
-        {pattern ? <primitive object={pattern}>{content}</primitive> : content}
-      </OwnerContext>
+      <OwnerContext value={scope}>{pattern ? <primitive object={pattern}>{content}</primitive> : content}</OwnerContext>
     </primitive>
   );
 }
 
 /** A component may mount several objects, or none while it loads, so it gets a group that keeps its place. */
-function holdLevel(child: ReactNode): ReactNode {
-  return isValidElement(child) && typeof child.type === 'string' ? child : <Level>{child}</Level>;
+function holdLevels(children: ReactNode, levelCount: number): ReactNode {
+  const partCount = Children.toArray(children).filter(isPart).length;
+  const childCount = Children.count(children) - partCount;
+  if (childCount !== levelCount && Children.toArray(children).length - partCount !== levelCount) return children;
+  return Children.map(children, (child) => {
+    const needsNoGroup = isValidElement(child)
+      ? typeof child.type === 'string' || isPart(child)
+      : childCount > levelCount;
+    return needsNoGroup ? child : <Level>{child}</Level>;
+  });
+}
+
+function isPart(child: ReactNode): boolean {
+  return isValidElement(child) && child.type === LODPart;
 }
 
 function Level({ children }: { children: ReactNode }): ReactNode {

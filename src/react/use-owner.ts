@@ -1,19 +1,11 @@
 import { useEffect, useLayoutEffect, useState } from 'react';
-import { Group } from 'three';
+import type { Group } from 'three';
 import type { Disguise } from '../scene/groups';
 import { LODGroup } from '../scene/placing/lod-group';
 import { Owner } from '../scene/placing/owner';
 import type { OwnerProps } from '../scene/placing/owner-props';
+import { Pattern } from '../scene/placing/pattern';
 import type { World } from '../scene/world';
-
-/** Holds the children of a component with `instances`: they are mounted, but only their copies show. */
-class Pattern extends Group {
-  override visible = false;
-
-  override raycast(): false {
-    return false;
-  }
-}
 
 const patterns = new WeakMap<LODGroup, Pattern>();
 
@@ -21,7 +13,7 @@ const patterns = new WeakMap<LODGroup, Pattern>();
 export function useOwner(world: World, props: OwnerProps, disguise: Disguise | null): [LODGroup, Group | null] {
   const [group] = useState(() => new LODGroup());
   const isPattern = props.instances !== undefined && !props.src && !props.object;
-  const pattern = isPattern ? (patterns.get(group) ?? patterns.set(group, new Pattern()).get(group)!) : null;
+  const pattern = isPattern ? (patterns.get(group) ?? patterns.set(group, new Pattern(group)).get(group)!) : null;
   const update = (): void => (group.owner ?? new Owner(group, world)).update(props, pattern ?? group, disguise);
 
   // Suspense runs the clean-ups of layout effects when it only hides, so it is a passive one that lets go.

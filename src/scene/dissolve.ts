@@ -1,6 +1,7 @@
 import { DITHER_STEPS, Gate, moveShare } from '../core/dither';
 import { KitGroup } from './groups';
 import type { Veils } from './veils';
+import type { World } from './world';
 
 /** The group of a `<DitherFade>`. */
 export class Dissolve extends KitGroup {
@@ -34,5 +35,24 @@ export class Dissolve extends KitGroup {
 
   override raycast(): false | undefined {
     return this.isWanted ? undefined : false;
+  }
+}
+
+/** A world's `<DitherFade>`s. */
+export class Dissolves extends Set<Dissolve> {
+  isMoving = false;
+
+  constructor(private readonly world: World) {
+    super();
+  }
+
+  advance(seconds: number): void {
+    this.isMoving = false;
+    if (this.size === 0) return;
+    const { views, veils, population } = this.world;
+    for (const dissolve of this) {
+      if (dissolve.advance(seconds, views.settings.fadeDuration, veils)) population.version++;
+      this.isMoving ||= dissolve.isMoving;
+    }
   }
 }

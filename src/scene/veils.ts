@@ -29,8 +29,7 @@ export class Veils {
   }
 
   remove(object: Object3D): void {
-    this.veils.delete(object);
-    this.version++;
+    if (this.veils.delete(object)) this.version++;
   }
 
   setFade(group: Object3D, gate: Gate | null): void {

@@ -1,4 +1,5 @@
 import type { Texture } from 'three';
+import type { Box } from '../../core/box';
 import { Hasher, identityOf } from '../../core/hasher';
 import type { Region } from '../../core/region';
 import { createDrawLevel, Draw, type DrawLevel } from '../../render/draw';
@@ -8,6 +9,7 @@ import type { Outfit } from './outfit';
 
 /** A square of side 1 that turns to the eye stays within this. */
 const RADIUS = Math.SQRT1_2;
+export const BILLBOARD_BOUNDS: Box = [-RADIUS, -RADIUS, -RADIUS, RADIUS, RADIUS, RADIUS];
 
 /** A ready picture in place of a model. */
 export function dressBillboard(map: Texture, { slots: [slot], color }: Dress, library: Library): Outfit {
@@ -18,7 +20,7 @@ export function dressBillboard(map: Texture, { slots: [slot], color }: Dress, li
     const draw = new Draw(card.shape, card.finish, 0, castShadow, receiveShadow, card.poolable);
     const root: Region<DrawLevel> = {
       index: 0,
-      bounds: [-RADIUS, -RADIUS, -RADIUS, RADIUS, RADIUS, RADIUS],
+      bounds: BILLBOARD_BOUNDS,
       radius: RADIUS,
       thresholds: [0],
       levels: [createDrawLevel('billboard', [draw])],

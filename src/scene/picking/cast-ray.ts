@@ -5,8 +5,10 @@ import type { PlacedPiece } from '../placing/placed-piece';
 import { createStandIn } from '../placing/stand-in';
 import type { NodeWatch } from '../watch/node-watch';
 import { describeHit } from './describe-hit';
+import { HitObjects } from './hit-objects';
 import { MemberIndex } from './member-index';
 
+const hitObjects = new HitObjects();
 const toWorld = new Matrix4();
 const matrix = new Matrix4();
 const localRay = new Ray();
@@ -21,10 +23,9 @@ export function castRay(owner: Owner, raycaster: Raycaster, hits: Intersection[]
   const keep = (found: Intersection[], node: NodeWatch, instance: number): void => {
     for (const hit of found) {
       if (!node.isBoundary) {
-        // R3F tells hits apart by the object's uuid, and finds handlers through its parents.
         hit.object = template.isMounted
           ? node.object
-          : createStandIn(node.object, group, group.uuid + node.object.uuid);
+          : hitObjects.find(node.object, group, owner.instances?.idAt(instance));
         hit.object.matrixWorld.multiplyMatrices(
           owner.getCopyMatrix(instance, matrix),
           node.matrixTo(null, new Matrix4()),

@@ -21,7 +21,7 @@ export function describeHit(hit: Intersection, owner: Owner, node: NodeWatch, in
   const { template, instances, styles, world } = owner;
   const table = owner.partTable!;
   const style = styles.resolve(node, table);
-  const { piece, level } = template!.levelOf(node) ?? {};
+  const { piece, level } = template!.layout.levelOf(node) ?? {};
   const isDrawnLevel = !piece || owner.placed.get(piece)?.levelOf(instance) === level;
   // A hidden mesh in JSX is R3F's way to make a hit box.
   const isShown = owner.isShown && (template!.isMounted || node.isShown);

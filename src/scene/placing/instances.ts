@@ -1,4 +1,5 @@
 import { Color, Euler, Matrix4, Quaternion, Vector3, type ColorRepresentation } from 'three';
+import { Hasher } from '../../core/hasher';
 import { parseColor } from './style';
 
 type Triple = readonly [x: number, y: number, z: number];
@@ -24,6 +25,9 @@ export type LODInstances = readonly Matrix4[] | Float32Array | Float64Array | re
 
 /** What has been set through the ref, over the user's array, which stays untouched. */
 interface Override {
+  readonly id: string | number;
+  /** Stands for the matrix and the colour that the user's array gave. */
+  readonly givenKey: number;
   readonly matrix: Matrix4;
   /** Kept apart from the matrix, so that a scale of 0 does not lose it. */
   turn: Quaternion | null;
@@ -35,6 +39,9 @@ const position = new Vector3();
 const quaternion = new Quaternion();
 const scale = new Vector3();
 const euler = new Euler();
+const givenMatrix = new Matrix4();
+const givenColor = new Color();
+const hasher = new Hasher();
 
 /** The copies of one component's model, whichever way they were written. */
 export class Instances {
@@ -50,8 +57,8 @@ export class Instances {
       this.count = source.length / 16;
     } else {
       if (!Array.isArray(source)) throw badInstances('is not an array');
-      const wrong = (source as object[]).findIndex(
-        (item) => !(item instanceof Object && ('position' in item || 'isMatrix4' in item)),
+      const wrong = (source as (Partial<LODInstance & Matrix4> | null)[]).findIndex(
+        (item) => !(item?.isMatrix4 || item?.position instanceof Object),
       );
       if (wrong >= 0) throw badInstances(`has no position at index ${wrong}`);
       this.count = source.length;
@@ -65,6 +72,14 @@ export class Instances {
 
   idAt(index: number): string | number {
     return (this.itemAt(index) as LODInstance | undefined)?.id ?? index;
+  }
+
+  /** -1 for an unknown id. */
+  find(id: string | number): number {
+    if (typeof id === 'number' && Number.isInteger(id) && id >= 0 && id < this.count && this.idAt(id) === id) return id;
+    if (!ArrayBuffer.isView(this.source))
+      this.indices ??= new Map(this.source.map((_item, index) => [this.idAt(index), index]));
+    return this.indices?.get(id) ?? -1;
   }
 
   getMatrix(index: number, target: Matrix4): Matrix4 {
@@ -88,7 +103,8 @@ export class Instances {
   }
 
   change(id: string | number, change: LODInstanceChange): void {
-    const index = this.indexOf(id);
+    const index = this.find(id);
+    if (index < 0) throw new RangeError(`r3f-lod: setInstance found no instance with the id ${JSON.stringify(id)}.`);
     const override = this.overrides[index] ?? this.startOverride(index);
     const { matrix } = override;
     if (change.rotation !== undefined || change.scale !== undefined) {
@@ -104,26 +120,45 @@ export class Instances {
     this.changed.push(index);
   }
 
+  /** True when it is the list that this was made from, and has neither grown nor shrunk since. */
+  isMadeFrom(source: LODInstances | undefined): boolean {
+    return source === this.source && (ArrayBuffer.isView(source) || source.length === this.count);
+  }
+
+  /** Keeps what was set through the ref, for each copy that this list gives just as the last one did. */
+  inherit(last: Instances | null): this {
+    for (const override of last?.overrides ?? []) {
+      const index = override ? this.find(override.id) : -1;
+      if (index >= 0 && this.hashGiven(index) === override!.givenKey) this.setOverride(index, override!);
+    }
+    return this;
+  }
+
   private startOverride(index: number): Override {
     const override = {
+      id: this.idAt(index),
+      givenKey: this.hashGiven(index),
       matrix: this.getMatrix(index, new Matrix4()),
       turn: null,
       size: null,
       color: this.getColor(index, new Color()),
     };
+    return this.setOverride(index, override);
+  }
+
+  /** For a copy that has no override yet. */
+  private hashGiven(index: number): number {
+    return hasher
+      .reset()
+      .addAll(this.getMatrix(index, givenMatrix).elements)
+      .add(this.getColor(index, givenColor)?.getHex() ?? -1)
+      .digest();
+  }
+
+  private setOverride(index: number, override: Override): Override {
     // Filled in order, or the array would become a slow dictionary.
     while (this.overrides.length <= index) this.overrides.push(undefined);
     return (this.overrides[index] = override);
-  }
-
-  private indexOf(id: string | number): number {
-    if (typeof id === 'number' && Number.isInteger(id) && id >= 0 && id < this.count && this.idAt(id) === id) return id;
-    if (!ArrayBuffer.isView(this.source))
-      this.indices ??= new Map(this.source.map((_item, index) => [this.idAt(index), index]));
-    const index = this.indices?.get(id);
-    if (index === undefined)
-      throw new RangeError(`r3f-lod: setInstance found no instance with the id ${JSON.stringify(id)}.`);
-    return index;
   }
 }
 

@@ -37,7 +37,7 @@ export function dressLevels(piece: Piece, outfits: readonly (Outfit | null)[], w
   });
   const root = {
     index: 0,
-    ...measureSet(set, outfits),
+    ...measureSet(set, piece.offset, outfits),
     thresholds,
     levels,
     children: [],
@@ -73,10 +73,12 @@ function findThresholds({ set, bundles }: Piece, workers: WorkerPool): { metric:
 /** Round all levels, whoever draws them. */
 function measureSet(
   { anchor, levels }: LevelSet,
+  offset: Vector3,
   outfits: readonly (Outfit | null)[],
 ): { bounds: Box; radius: number } {
   const box = new Box3();
   const spheres: Sphere[] = [];
+  const toModel = new Matrix4().makeTranslation(offset.clone().negate());
   levels.forEach((level, at) => {
     const root = outfits[at]?.hierarchy.root;
     if (root) {
@@ -89,7 +91,7 @@ function measureSet(
       if (!geometry?.attributes.position) continue;
       if (!geometry.boundingBox) geometry.computeBoundingBox();
       if (!geometry.boundingSphere) geometry.computeBoundingSphere();
-      const matrix = node.matrixTo(anchor, new Matrix4());
+      const matrix = node.matrixTo(anchor, new Matrix4()).premultiply(toModel);
       box.union(geometry.boundingBox!.clone().applyMatrix4(matrix));
       spheres.push(geometry.boundingSphere!.clone().applyMatrix4(matrix));
     }

@@ -1,19 +1,22 @@
-import { Box3, type Intersection, type Raycaster } from 'three';
+import { Box3, BufferGeometry, type Intersection, type Raycaster } from 'three';
 import { KitGroup } from '../groups';
 import { castRay } from '../picking/cast-ray';
 import type { LODPartInfo } from '../template/part-table';
+import { traversal } from '../traversal';
 import type { LODInstanceChange } from './instances';
-import { measureNodes } from './measure-nodes';
+import { measureCopies, measureNodes } from './measure-nodes';
 import type { Owner } from './owner';
+import type { PartMesh } from './part-mesh';
 import type { LODPartStyle } from './style';
 
-/** What three is doing with a world's graph just now. A sealed group is passed over in both. */
-export const traversal = { isUpdatingMatrices: false, isListing: false };
+const NO_VERTICES = new BufferGeometry();
 
 /** What a `<ScreenLOD>`'s ref points at. Its methods cause no React render. */
 export class LODGroup extends KitGroup {
   /** @internal */
   declare owner: Owner | undefined;
+  /** @internal Those of the `<LODPart>`s inside it. */
+  declare partMeshes: Set<PartMesh> | undefined;
   /** @internal Its number of children while batches draw all of them, so that three need not visit any; otherwise -1. */
   sealedAt = -1;
   /** @internal */
@@ -29,6 +32,16 @@ export class LODGroup extends KitGroup {
         this.ownVisible = visible;
       },
     });
+  }
+
+  /** @internal `Box3.setFromObject`, and so drei's `Bounds`, takes the `boundingBox` of an object that has a geometry. */
+  get geometry(): BufferGeometry | undefined {
+    return this.owner?.source?.template?.isMounted === false ? NO_VERTICES : undefined;
+  }
+
+  /** @internal */
+  get boundingBox(): Box3 | undefined {
+    return this.geometry && measureCopies(this.owner!.source!.template!.nodes, this.owner!.instances);
   }
 
   /** Moves, turns, scales or colours one of the `instances`, by its `id` or else its index. */

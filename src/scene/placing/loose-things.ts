@@ -1,8 +1,8 @@
-import { Color, Group, Matrix4, type Object3D, type SpotLight } from 'three';
+import { Matrix4, type Object3D, type SpotLight } from 'three';
 import type { Veil } from '../veils';
 import type { NodeWatch } from '../watch/node-watch';
 import type { Owner } from './owner';
-import { createStandIn } from './stand-in';
+import { createStandIn, StandInGroup } from './stand-in';
 import { NO_STYLE, Style } from './style';
 
 /** Meshes that are still being merged get no stand-ins past this, as making them would take longer than the wait. */
@@ -10,16 +10,6 @@ const MOST_PASSING_STAND_INS = 20_000;
 
 const copyMatrix = new Matrix4();
 const nodeMatrix = new Matrix4();
-
-class StandInGroup extends Group {
-  /** Stand-ins carry world matrices of their own. */
-  override updateMatrixWorld(): void {}
-
-  /** The owner picks among its meshes itself. */
-  override raycast(): false {
-    return false;
-  }
-}
 
 /** What three draws for one component: the mounted things themselves, or a stand-in for each copy of the others. */
 export class LooseThings {
@@ -75,20 +65,16 @@ export class LooseThings {
   /** Puts them behind their levels' gates, and in their styles. */
   veil(): void {
     const { owner } = this;
-    const { template, styles, instances } = owner;
     this.unveil();
-    const isStyled = styles.size > 0 || styles.whole !== NO_STYLE;
     for (const node of this.nodes) {
-      const { piece, level = 0 } = template!.levelOf(node) ?? {};
+      const { piece, level = 0 } = owner.template!.layout.levelOf(node) ?? {};
       const gates = piece && owner.placed.get(piece)?.levelGates;
-      const style = isStyled ? new Style().inherit(styles.resolve(node, owner.partTable!)) : NO_STYLE;
       this.objectsOf(node).forEach((object, copy) => {
-        const color = instances?.getColor(copy, new Color()) ?? undefined;
-        const own = color ? Object.assign(new Style(), { color }).inherit(style) : style;
+        const style = owner.styleOf(node, copy, new Style());
+        const isPlain = style.looksLike(NO_STYLE);
         const gate = gates?.[copy]?.[level] ?? null;
         if (gate) gate.parent = owner.gate;
-        if (gate || !own.looksLike(NO_STYLE))
-          this.addVeil(object, { gate, style: own.looksLike(NO_STYLE) ? null : own });
+        if (gate || !isPlain) this.addVeil(object, { gate, style: isPlain ? null : style });
       });
     }
   }

@@ -1,13 +1,16 @@
 import { Box3, Matrix4, type InstancedMesh, type Mesh } from 'three';
 import type { NodeWatch } from '../watch/node-watch';
+import type { Instances } from './instances';
 import type { Owner } from './owner';
+import { PartMesh } from './part-mesh';
 
 const matrix = new Matrix4();
 const nodeMatrix = new Matrix4();
 const box = new Box3();
 
 /** The bounds of an object's own geometry, in its own space. */
-export function ownBounds({ object }: NodeWatch): Box3 | null {
+function ownBounds({ object }: NodeWatch): Box3 | null {
+  if (object instanceof PartMesh) return null;
   const holder = 'computeBoundingBox' in object ? (object as InstancedMesh) : (object as Partial<Mesh>).geometry;
   if (holder && !holder.boundingBox) holder.computeBoundingBox();
   return holder?.boundingBox ?? null;
@@ -23,4 +26,14 @@ export function measureNodes(nodes: readonly NodeWatch[], owner: Owner | null, t
     if (bounds) target.union(box.copy(bounds).applyMatrix4(node.matrixTo(null, nodeMatrix).premultiply(matrix)));
   }
   return target;
+}
+
+/** The bounds of all copies of a model, in its component's space. */
+export function measureCopies(nodes: readonly NodeWatch[], instances: Instances | null): Box3 {
+  const model = measureNodes(nodes, null, new Box3());
+  if (!instances) return model;
+  const copies = new Box3();
+  for (let at = 0; at < instances.count; at++)
+    copies.union(box.copy(model).applyMatrix4(instances.getMatrix(at, matrix)));
+  return copies;
 }

@@ -5,7 +5,7 @@ import type { Disguise } from '../groups';
 import type { LODPartInfo } from '../template/part-table';
 import type { LODInstances } from './instances';
 import type { SourceRequest } from './source';
-import type { LODPartStyle, LODStyle } from './style';
+import { NO_STYLE, Style, type LODPartStyle, type LODStyle } from './style';
 
 export interface LODModelInfo {
   /** In the component's own space. */
@@ -55,6 +55,11 @@ export function dropBadSettings(props: OwnerProps, report: (error: Error) => voi
   return props;
 }
 
+export function readWholeStyle({ color, emissive, opacity, pickable }: LODStyle): Style {
+  const isStyled = (color ?? emissive ?? opacity ?? pickable) !== undefined;
+  return isStyled ? new Style().read({ color, emissive, opacity, pickable }) : NO_STYLE;
+}
+
 /** Where thresholds are wrong, the finest level alone is drawn. */
 export function readSourceRequest(
   props: OwnerProps,
@@ -62,8 +67,9 @@ export function readSourceRequest(
   disguise: Disguise | null,
   report: (error: Error) => void,
 ): SourceRequest {
-  const { src, fallbackSrc = null, object = null, instances } = props;
-  const urls = typeof src === 'string' ? [src] : src?.length ? src : null;
+  const { fallbackSrc = null, instances } = props;
+  const urls = readUrls(props.src, report);
+  const object = readObject(props.object, report);
   let authored: SourceRequest['authored'];
   try {
     authored = readThresholds(props);
@@ -77,4 +83,17 @@ export function readSourceRequest(
     authored = { prop: 'distances', metric: 'distance', levelCount: 0, thresholds: [] };
   }
   return { urls, fallbackUrl: fallbackSrc, object, jsx, hasInstances: instances !== undefined, authored, disguise };
+}
+
+function readUrls(src: ModelProps['src'], report: (error: Error) => void): string[] | null {
+  const urls = src ? [src].flat() : [];
+  if (urls.every((url) => typeof url === 'string')) return urls.length > 0 ? urls : null;
+  report(new TypeError('r3f-lod: src must be a URL as a string, or an array of them. Pass a loaded model as object.'));
+  return null;
+}
+
+function readObject(object: Object3D | undefined, report: (error: Error) => void): Object3D | null {
+  if (!object || object.isObject3D) return object || null;
+  report(new TypeError('r3f-lod: object must be an Object3D. Of a loaded glTF, pass its scene.'));
+  return null;
 }

@@ -2,6 +2,8 @@ import type { PartTable } from '../template/part-table';
 import type { NodeWatch } from '../watch/node-watch';
 import { NO_STYLE, Style, type LODPartStyle } from './style';
 
+const NO_IDS = new Set<string>();
+
 /** One component's styles: of the whole, and by part id. Parts need not exist yet. */
 export class PartStyles {
   whole = NO_STYLE;
@@ -9,14 +11,12 @@ export class PartStyles {
   readonly changed: string[] = [];
   private readonly byId = new Map<string, Style>();
   private props: Readonly<Record<string, LODPartStyle | undefined>> = {};
+  /** The parts that an `<LODPart>` draws, so that batches leave them out. */
+  private lifted: ReadonlySet<string> = NO_IDS;
   private readonly resolved = new Style();
 
   get size(): number {
-    return this.byId.size;
-  }
-
-  ids(): Iterable<string> {
-    return this.byId.keys();
+    return this.byId.size + this.lifted.size;
   }
 
   set(id: string, style: LODPartStyle | null): void {
@@ -26,22 +26,41 @@ export class PartStyles {
   }
 
   /** Applies only the entries that differ from the last ones, so that a re-render does not undo `set`. */
-  followProp(parts: Readonly<Record<string, LODPartStyle | undefined>> = {}): void {
+  followProp(parts: Readonly<Record<string, LODPartStyle | undefined>> = {}, report: (error: Error) => void): void {
+    if (parts === this.props) return;
     const before = new Map(Object.entries(this.props));
     this.props = parts;
     for (const [id, style] of Object.entries(parts)) {
       const old = before.get(id);
       before.delete(id);
-      if (JSON.stringify(old) !== JSON.stringify(style)) this.set(id, style ?? null);
+      try {
+        if (JSON.stringify(old) !== JSON.stringify(style)) this.set(id, style ?? null);
+      } catch (error) {
+        report(error as Error);
+      }
     }
     for (const id of before.keys()) this.set(id, null);
+  }
+
+  lift(ids: ReadonlySet<string>): void {
+    for (const id of [...ids, ...this.lifted]) if (ids.has(id) !== this.lifted.has(id)) this.changed.push(id);
+    this.lifted = ids;
+  }
+
+  /** As `resolve`, but a lifted part is hidden. */
+  resolveBatched(node: NodeWatch, table: PartTable): Style {
+    const style = this.resolve(node, table);
+    for (let part = table.partOf(node); part && this.lifted.size > 0; part = part.parent) {
+      if (this.lifted.has(part.id)) style.visible = false;
+    }
+    return style;
   }
 
   /** A node's style: for each field, the most specific wins. The result is reused by the next call. */
   resolve(node: NodeWatch, table: PartTable): Style {
     const { resolved } = this;
     resolved.color = resolved.emissive = resolved.opacity = resolved.pickable = resolved.visible = undefined;
-    for (let part = table.parts[table.numberOf(node)] ?? null; part; part = part.parent!) {
+    for (let part = table.partOf(node); part; part = part.parent) {
       const style = this.byId.get(part.id);
       if (style) resolved.inherit(style);
     }

@@ -83,8 +83,8 @@ export class PlacedPiece {
   }
 
   private useModels(models: Model[]): void {
-    for (const model of this.models) this.owner.leaveModel(model);
-    for (const model of (this.models = models)) this.owner.joinModel(model);
+    for (const model of this.models) this.owner.placed.leaveModel(model);
+    for (const model of (this.models = models)) this.owner.placed.joinModel(model);
   }
 
   private dress(): void {

@@ -42,7 +42,7 @@ export class Source {
   ) {
     const { urls, object, jsx, hasInstances, authored } = request;
     if (urls) this.files = urls.map((url) => this.open(url));
-    else if (object) this.share([object]);
+    else if (object) this.share([object], () => (authored ? object.children : [object]));
     else this.adopt(new Template(jsx, !hasInstances, authored, owner.world.workshop), false);
     if (urls) this.followFiles();
   }
@@ -66,30 +66,39 @@ export class Source {
   private followFiles(): void {
     const { request, owner } = this;
     if (this.files[0].error && request.fallbackUrl && this.closers.length === this.files.length) {
+      owner.world.report(this.files[0].error, owner.props.onError);
       this.files[0] = this.open(request.fallbackUrl);
     }
     for (const file of this.files) {
-      if (file.error && !this.reported.has(file)) owner.fail(file.error);
+      if (file.error && !this.reported.has(file)) owner.world.report(file.error, owner.props.onError);
       if (file.error) this.reported.add(file);
     }
-    const scenes = this.files.map((file) => file.model?.scene ?? null);
-    this.animations = this.files[0].model?.animations ?? [];
-    if (this.animations.length > 0 && scenes.length === 1 && !request.disguise) this.mountPuppet(scenes[0]!);
-    else if (scenes.some(Boolean)) this.share(scenes);
-    owner.wake();
+    const { model } = this.files[0];
+    this.animations = model?.animations ?? [];
+    if (request.authored) this.shareLevels();
+    else if (model && this.animations.length > 0 && !request.disguise) this.mountPuppet(model.scene);
+    else if (model) this.share([model.scene], () => [model.scene]);
+    owner.pollSoon();
   }
 
-  /** `null` is an authored level that has not loaded. */
-  private share(models: (Object3D | null)[]): void {
-    const { authored, disguise, urls } = this.request;
+  /** The template stays as files arrive, so that each level fades in over its stand-in. */
+  private shareLevels(): void {
+    const { files } = this;
+    if (!files.some((file) => file.model)) return;
+    const { children } = this.share(files, () => files.map(() => new LevelGroup())).root.object;
+    files.forEach(({ model }, level) => hold(children[level], model ? [model.scene] : []));
+  }
+
+  /** `sources` are what it is made from, and `listChildren` gives the children of its root. */
+  private share(sources: readonly object[], listChildren: () => Object3D[]): Template {
+    const { authored, disguise } = this.request;
     const { templates, workshop } = this.owner.world;
-    const key = JSON.stringify([models.map((model) => model && identityOf(model)), authored, disguise]);
-    const create = (): Template => {
-      const levels = urls ? models.map((model) => hold(new LevelGroup(), model ? [model] : [])) : models[0]!.children;
-      const root = hold(disguise ? new ImposterGroup(disguise) : new Group(), authored ? levels : [models[0]!]);
+    const template = templates.acquire(JSON.stringify([sources.map(identityOf), authored, disguise]), () => {
+      const root = hold(disguise ? new ImposterGroup(disguise) : new Group(), listChildren());
       return new Template(root, false, authored, workshop);
-    };
-    this.adopt(templates.acquire(key, create), true);
+    });
+    this.adopt(template, true);
+    return template;
   }
 
   private mountPuppet(scene: Object3D): void {
@@ -121,7 +130,7 @@ export class Source {
 }
 
 /** Lists objects under a group without becoming their parent, so that the user's graph stays as it is. */
-function hold(group: Group, children: Object3D[]): Group {
+function hold(group: Object3D, children: Object3D[]): Object3D {
   group.children = children;
   return group;
 }

@@ -1,4 +1,14 @@
-import { MathUtils, Matrix3, Matrix4, Object3D } from 'three';
+import { Group, MathUtils, Matrix3, Matrix4, Object3D, type Material, type Mesh } from 'three';
+
+export class StandInGroup extends Group {
+  /** Stand-ins carry world matrices of their own. */
+  override updateMatrixWorld(): void {}
+
+  /** The owner picks among its meshes itself. */
+  override raycast(): false {
+    return false;
+  }
+}
 
 /** An object that inherits from one of the user's, so that its values stay live, but stands somewhere else. */
 export function createStandIn<Source extends Object3D>(
@@ -22,5 +32,15 @@ export function createStandIn<Source extends Object3D>(
     _listeners: undefined,
     intersectsFrustum: (Object.getPrototypeOf(source) as Object3D).intersectsFrustum,
   };
-  return Object.create(source, Object.getOwnPropertyDescriptors(own)) as Source;
+  const standIn = Object.create(source, Object.getOwnPropertyDescriptors(own)) as Source;
+  return 'material' in source ? Object.defineProperty(standIn, 'material', borrowMaterial(source as never)) : standIn;
+}
+
+/** A veil swaps the material and puts it back, after which the stand-in must follow its source's again. */
+function borrowMaterial(source: Mesh): PropertyDescriptor {
+  let swapped: Material | null = null;
+  return {
+    get: () => swapped ?? source.material,
+    set: (material: Material) => (swapped = material === source.material ? null : material),
+  };
 }

@@ -37,7 +37,7 @@ export class Wardrobe {
   restylePart(bundle: Bundle, part: number): boolean {
     const bundleStyles = this.bundleStyles?.get(bundle);
     if (!bundleStyles || bundle.members.length <= MOST_TO_COMPARE) return true;
-    return bundleStyles.set(part, this.styles.resolve(bundle.members[part], this.getTable()), this.styles.whole);
+    return bundleStyles.set(part, this.styles.resolveBatched(bundle.members[part], this.getTable()), this.styles.whole);
   }
 
   /** Forgets all that `restylePart` has kept up to date. */
@@ -61,11 +61,12 @@ export class Wardrobe {
     if (styles.size === 0) return dressWhole(styles.whole);
 
     const table = this.getTable();
-    const first = new Style().inherit(styles.resolve(members[0], table));
-    const isUniform = members.every((node) => styles.resolve(node, table).looksLike(first));
+    const first = new Style().inherit(styles.resolveBatched(members[0], table));
+    const isUniform = members.every((node) => styles.resolveBatched(node, table).looksLike(first));
     if (isUniform && members.length <= MOST_TO_COMPARE) return dressWhole(first);
     if (!bundleStyles) (this.bundleStyles ??= new Map()).set(bundle, (bundleStyles = new BundleStyles(bundle)));
-    for (const [part, node] of members.entries()) bundleStyles.set(part, styles.resolve(node, table), styles.whole);
+    for (const [part, node] of members.entries())
+      bundleStyles.set(part, styles.resolveBatched(node, table), styles.whole);
     return bundleStyles.dress(styles.whole);
   }
 }

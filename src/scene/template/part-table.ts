@@ -49,6 +49,10 @@ export class PartTable {
     return this.numbers.get(node) ?? -1;
   }
 
+  partOf(node: NodeWatch): LODPartInfo | null {
+    return this.parts[this.numberOf(node)] ?? null;
+  }
+
   has(id: string): boolean {
     return this.nodesById.has(id);
   }

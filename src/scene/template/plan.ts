@@ -35,13 +35,19 @@ export function planPieces(meshes: readonly NodeWatch[], root: NodeWatch, librar
 
 /** Gives each authored level a bundle of its still meshes. The others are left to three. */
 export function planLevels(piece: Piece, library: Library): void {
-  const { anchor, levels } = piece.set!;
+  const { anchor, levels, thresholds } = piece.set!;
   const isStill = (node: NodeWatch): boolean =>
     node === anchor || (node.visible && !node.isJoint && isStill(node.parent!));
-  piece.bundles = levels.map((level) => {
-    const members = level.list().filter((node) => isPlannable(node) && !isRepeater(node) && isStill(node));
-    return members.length > 0 ? new Bundle(members, anchor, piece.offset, disguiseOf(members[0]), library) : null;
-  });
+  const meshes = levels.map((level) =>
+    level.list().filter((node) => isPlannable(node) && !isRepeater(node) && isStill(node)),
+  );
+  const [first] = meshes.flat();
+  // Distances are measured to the model's origin, which must then be the anchor's.
+  if (first && thresholds?.metric !== 'distance') piece.offset.setFromMatrixPosition(first.matrixTo(anchor, matrix));
+  piece.moves++;
+  piece.bundles = meshes.map((members) =>
+    members.length > 0 ? new Bundle(members, anchor, piece.offset, disguiseOf(members[0]), library) : null,
+  );
 }
 
 export function isPlannable({ mesh }: NodeWatch): boolean {

@@ -1,0 +1,59 @@
+import type { Gate } from '../../core/dither';
+import type { Ancestor } from '../watch/ancestry';
+import { followPose, unknownPose } from '../watch/pose-watch';
+import type { World } from '../world';
+import type { LODGroup } from './lod-group';
+
+/**
+ * Where a component's group stands, and what its parents hand down to it. It is a base class, so that the poll of each
+ * component in each frame reads one object.
+ */
+export abstract class Stance {
+  isShown = true;
+  gate: Gate | null = null;
+  protected hasMoved = true;
+  private ancestor: Ancestor | null = null;
+  private readonly pose = unknownPose();
+  private shadows = 0;
+
+  constructor(
+    readonly group: LODGroup,
+    readonly world: World,
+  ) {}
+
+  abstract wake(): void;
+
+  protected pollStance(): void {
+    const { group } = this;
+    if (followPose(this.pose, group)) this.move();
+    else if (group.parent !== this.ancestor?.object || this.readShadows() !== this.shadows) this.wake();
+  }
+
+  /** Tells whether the group's shadow flags have changed. */
+  protected followStance(): boolean {
+    const { group, world, shadows } = this;
+    if (group.parent !== (this.ancestor?.object ?? null)) {
+      this.leaveParent();
+      this.ancestor = group.parent && world.ancestry.join(group.parent, this.move);
+      this.hasMoved = true;
+    }
+    if (followPose(this.pose, group)) this.hasMoved = true;
+    this.isShown = group.ownVisible && (this.ancestor?.isShown ?? false);
+    this.gate = world.veils.outerGateOf(group) ?? this.ancestor?.gate ?? null;
+    this.shadows = this.readShadows();
+    return this.shadows !== shadows;
+  }
+
+  protected leaveParent(): void {
+    if (this.ancestor) this.world.ancestry.leave(this.ancestor, this.move);
+  }
+
+  private readonly move = (): void => {
+    this.hasMoved = true;
+    this.wake();
+  };
+
+  private readShadows(): number {
+    return (this.group.castShadow ? 1 : 0) + (this.group.receiveShadow ? 2 : 0);
+  }
+}

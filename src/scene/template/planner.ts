@@ -1,0 +1,93 @@
+import type { Steps } from '../../core/sliced-jobs';
+import { hashGeometry } from '../watch/geometry-key';
+import type { Workshop } from '../workshop';
+import type { Bundle } from './bundle';
+import type { Piece } from './piece';
+import { isPlannable, planLevels, planPieces } from './plan';
+import type { Template } from './template';
+
+/** Gives pieces to a template's meshes that have none, and merges them, a slice at a time. */
+export class Planner {
+  private job: Steps | null = null;
+  private isDue = false;
+
+  constructor(
+    private readonly template: Template,
+    private readonly workshop: Workshop,
+  ) {}
+
+  get isBusy(): boolean {
+    return this.job !== null;
+  }
+
+  request(): void {
+    this.isDue = true;
+    if (!this.job) this.workshop.jobs.add((this.job = this.run()));
+  }
+
+  dispose(): void {
+    if (this.job) this.workshop.jobs.cancel(this.job);
+  }
+
+  private *run(): Steps {
+    const { template } = this;
+    while (this.isDue) {
+      this.isDue = false;
+      yield* this.hashGeometries();
+      for (const piece of this.plan()) yield* this.merge(piece);
+    }
+    this.job = null;
+    template.layout.version++;
+    template.wakeUsers();
+  }
+
+  private *hashGeometries(): Steps {
+    for (const { mesh } of this.template.nodes) {
+      if (!mesh || mesh.refusal || mesh.geometryKey !== null) continue;
+      const { runs } = mesh;
+      const key = yield* hashGeometry(mesh.mesh.geometry);
+      if (mesh.runs === runs) mesh.geometryKey = key;
+      else this.isDue = true;
+      yield;
+    }
+  }
+
+  private plan(): Piece[] {
+    const { nodes, root, layout } = this.template;
+    const { library } = this.workshop;
+    const free = nodes.filter((node) => isPlannable(node) && !layout.seating.seatOf(node) && !layout.levelOf(node));
+    const sets = [...layout.pieces].filter(({ set, bundles }) => set && bundles.length === 0);
+    for (const piece of sets) planLevels(piece, library);
+    const pieces = [...sets, ...planPieces(free, root, library)];
+    for (const piece of pieces) layout.add(piece);
+    return pieces;
+  }
+
+  private *merge(piece: Piece): Steps {
+    const { layout } = this.template;
+    for (const bundle of piece.bundles) {
+      if (!bundle) continue;
+      yield* bundle.model.prepare();
+      if (!layout.pieces.has(piece) || !piece.bundles.includes(bundle)) return;
+      if (bundle.model.fault) return this.refuse(piece, bundle);
+      layout.seating.claim(bundle);
+      piece.version++;
+      layout.version++;
+      this.template.wakeUsers();
+    }
+  }
+
+  /** Leaves the broken meshes to three, and plans the rest again. */
+  private refuse(piece: Piece, { model, members }: Bundle): void {
+    const { layout, users } = this.template;
+    const { message, parts } = model.fault!;
+    const broken = members.filter((_node, part) => parts?.has(part) ?? true);
+    for (const { mesh } of broken) mesh!.fault = mesh!.refusal = message;
+    const names = broken.slice(0, 3).map((node) => JSON.stringify(node.name || 'unnamed'));
+    for (const user of users)
+      user.fail(new Error(`r3f-lod: the mesh ${names.join(', ')} gets no levels, as ${message}.`));
+    if (piece.set) layout.resetSet(piece);
+    else layout.drop(piece);
+    this.request();
+  }
+}

@@ -1,0 +1,160 @@
+import { ScreenLOD, type LODEvent, type LODGroup, type LODInstance } from 'r3f-lod';
+import type { ReactNode } from 'react';
+import { Mesh, Plane, SphereGeometry, Vector3 } from 'three';
+import { expect, test, vi } from 'vitest';
+import { Asset, createPlant, Cube, Lights } from './subjects';
+import { isBlue, isRed, openWorld, PLAN_VIEW, refTo } from './world-stage';
+
+/** Handlers that write down what they are told. */
+function listen(): { log: string[]; handlers: Record<string, (event: LODEvent<never>) => void> } {
+  const log: string[] = [];
+  const note = (name: string) => (event: LODEvent<never>) =>
+    void log.push([name, event.instanceId, event.part?.id].filter((word) => word !== undefined).join(' '));
+  return { log, handlers: { onPointerOver: note('over'), onPointerOut: note('out'), onClick: note('click') } };
+}
+
+test('only the level that shows is hit, and one click in mid-fade is one event', async () => {
+  const world = await openWorld(PLAN_VIEW, { fadeDuration: 1 });
+  const [onClick, onBoxClick] = [vi.fn(), vi.fn()];
+  const at = (level: number): ReactNode => (
+    <ScreenLOD distances={[0, 1]} forceLevel={level} onClick={onClick}>
+      <mesh>
+        <sphereGeometry args={[2]} />
+      </mesh>
+      <Cube size={4} onClick={onBoxClick} />
+    </ScreenLOD>
+  );
+  await world.show(at(0));
+  world.stage.pointer('click', 62, 61);
+  expect([onClick.mock.calls.length, onBoxClick.mock.calls.length]).toEqual([0, 0]);
+  await world.mount(at(1));
+  for (let frame = 0; frame < 5; frame++) await world.frame(0.1);
+  world.stage.pointer('click', 50, 47);
+  expect([onClick.mock.calls.length, onBoxClick.mock.calls.length]).toEqual([1, 1]);
+});
+
+test.each(['children', 'object'])(
+  'hover stays on an instance of %s while others go and come, and levels switch',
+  async (way) => {
+    const world = await openWorld(PLAN_VIEW);
+    const { log, handlers } = listen();
+    const { plant } = createPlant();
+    const model = way === 'object' ? { object: plant } : { children: <primitive object={plant} /> };
+    const [a, b] = ['A', 'B'].map((id, at): LODInstance => ({ id, position: [0, 3 * (at - 1), 0] }));
+    const crowd = Array.from({ length: 1100 }, (_none, at): LODInstance => ({
+      id: `c${at}`,
+      position: [at * 10, 100, 0],
+    }));
+    let x = 46;
+    for (const [instances, forceLevel] of [
+      [[a, b], 0],
+      [[b], 0],
+      [[b], 1],
+      [[...crowd, b], 1],
+    ] as const) {
+      await world.show(<ScreenLOD {...model} instances={instances} forceLevel={forceLevel} {...handlers} />);
+      world.stage.pointer('pointermove', x++, 47);
+    }
+    world.stage.pointer('click', x, 47);
+    world.stage.pointer('pointermove', 73, 47);
+    expect(log).toEqual(['over B valve', 'click B valve', 'out B valve', 'over B tank']);
+  },
+);
+
+test('a vehicle that is added and moved by ref is drawn and hit in that frame, and not where it was', async () => {
+  const world = await openWorld(PLAN_VIEW);
+  const { log, handlers } = listen();
+  const [fleet, single] = [refTo<LODGroup>(), refTo<LODGroup>()];
+  const scene = (instances: LODInstance[]): ReactNode => (
+    <>
+      <Asset ref={fleet} instances={instances} {...handlers} />
+      <Asset ref={single} position-y={3} {...handlers} />
+    </>
+  );
+  await world.show(scene([]));
+  await world.show(scene([{ id: 'van', position: [0, 0, 0] }]));
+  fleet.current.setInstance('van', { position: [1000, 0, 0] });
+  single.current.position.x = 1000;
+  for (const [x, pixels] of [
+    [1000, 512],
+    [0, 0],
+  ]) {
+    world.stage.camera.position.x = x;
+    await world.frame();
+    expect(world.stage.countPixels()).toBe(pixels);
+    for (const y of [47, 23]) world.stage.pointer('click', 50, y);
+  }
+  expect(log).toEqual(['click van', 'click']);
+});
+
+test('what setInstance has set outlasts a render, until that instance is given anew', async () => {
+  const world = await openWorld(PLAN_VIEW);
+  const ref = refTo<LODGroup>();
+  const scene = (y: number, ...others: LODInstance[]): ReactNode => (
+    <Asset ref={ref} forceLevel={2} instances={[...others, { id: 'van', position: [0, y, 0] }]} />
+  );
+  await world.show(scene(0));
+  ref.current.setInstance('van', { position: [3, 0, 0], scale: 2, color: 'red' });
+  await world.frame();
+  expect(world.stage.countPixels(isRed)).toBe(1024);
+  await world.show(scene(0, { id: 'bus', position: [-3, 0, 0] }));
+  expect([world.stage.countPixels(isRed), world.stage.countPixels(isBlue)]).toEqual([1024, 256]);
+  ref.current.setInstance('van', { color: null });
+  await world.frame();
+  expect(world.stage.countPixels(isBlue)).toBe(1280);
+  await world.show(scene(1));
+  expect(world.stage.countPixels()).toBe(256);
+});
+
+test.each(['global', 'material'])('a click passes through what a %s plane has cut away', async (kind) => {
+  const world = await openWorld(PLAN_VIEW);
+  const { log, handlers } = listen();
+  const { plant, valve, tank } = createPlant();
+  valve.material.color.set('red');
+  tank.position.set(0, 0, 10);
+  tank.scale.setScalar(4);
+  world.stage.renderer.localClippingEnabled = true;
+  (kind === 'global' ? world.stage.renderer : tank.material).clippingPlanes = [new Plane(new Vector3(0, 0, -1), 3)];
+  for (const forceLevel of ['finest', 'coarsest'] as const) {
+    await world.show(
+      <>
+        <Lights />
+        <ScreenLOD object={plant} forceLevel={forceLevel} {...handlers} />
+      </>,
+    );
+    world.stage.pointer('click', 49, 47);
+    expect(isRed(...world.stage.colorAt())).toBe(true);
+  }
+  expect(log).toEqual(['click valve', 'click valve']);
+});
+
+test('points lie on the source surface at any level, before and after a ray tree is built', async () => {
+  const world = await openWorld(PLAN_VIEW);
+  const radii: number[] = [];
+  const object = new Mesh(new SphereGeometry(4, 48, 24));
+  await world.show(
+    <ScreenLOD object={object} forceLevel="coarsest" onClick={({ point }) => radii.push(point.length())} />,
+  );
+  world.stage.pointer('click', 55, 40);
+  await world.settle();
+  world.stage.pointer('click', 55, 40);
+  expect(radii).toEqual([expect.closeTo(4, 1), expect.closeTo(radii[0], 6)]);
+});
+
+test('hidden and unpickable things let events through, and a ghost takes them', async () => {
+  const world = await openWorld(PLAN_VIEW);
+  const { log, handlers } = listen();
+  const { plant } = createPlant();
+  const clickAll = async (props: object): Promise<string[]> => {
+    await world.show(<ScreenLOD object={plant} {...handlers} {...props} />);
+    for (const x of [25, 49, 73]) world.stage.pointer('click', x, 47);
+    return log.splice(0);
+  };
+  expect(
+    await clickAll({ parts: { pump: { visible: false }, valve: { opacity: 0.2 }, tank: { pickable: false } } }),
+  ).toEqual(['click valve']);
+  expect(await clickAll({ pickable: false, opacity: 0.2, parts: { pump: { pickable: true } } })).toEqual([
+    'click pump',
+  ]);
+  expect(await clickAll({ visible: false })).toEqual([]);
+});
