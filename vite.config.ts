@@ -17,7 +17,8 @@ const isExternal = (id: string): boolean =>
 
 export default defineConfig({
   build: {
-    lib: { entry, formats: ['es'] },
+    // The command, and the module that its threads load.
+    lib: { entry: { ...entry, 'cli/main': 'src/cli/main.ts', 'cli/jobs/job': 'src/cli/jobs/job.ts' }, formats: ['es'] },
     target: 'es2022',
     minify: false,
     sourcemap: true,

@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { version } from './version';
+import { buildCommand } from './commands/build';
+import { workerCommand } from './commands/worker';
+import { describeError } from './errors';
+
+const program = new Command('r3f-lod').description('Levels and tiles from any big model.').version(version);
+for (const command of [buildCommand, workerCommand]) program.addCommand(command);
+
+program.parseAsync().catch((error: unknown) => {
+  console.error(`r3f-lod: ${describeError(error)}`);
+  process.exitCode = 1;
+});

@@ -1,0 +1,39 @@
+import sharp from 'sharp';
+import { getMipmaps } from '../../levels/picture/mipmaps';
+import type { DecodeImage, EncodeImage } from '../../levels/tileset/bake-file';
+import type { Image, ImageFile } from '../read/image';
+import type { Settings } from '../settings';
+import type { Fit } from './fit-images';
+
+const QUALITY = 90;
+/** Smaller images are often palettes, whose every texel counts, and JPEG's header outweighs them. */
+const LEAST_LOSSY_TEXELS = 64 * 64;
+/** Changes a channel by at most 4 of 255, and only where the picture is busy. */
+const NEAR_LOSSLESS_QUALITY = 40;
+
+export async function encodeFitted(image: Image, fit: Fit, format: Settings['textureFormat']): Promise<ImageFile> {
+  const { mipmap, crop, isCropped, needsAlpha } = fit;
+  if (mipmap === 0 && !isCropped && image.original) return image.original;
+  const { width, height, data } = mipmap === 0 ? image.pixels : getMipmaps(image.pixels)[mipmap];
+  const hasAlpha = needsAlpha && data.some((byte, at) => at % 4 === 3 && byte < 255);
+  const whole = sharp(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
+  const pixels = hasAlpha ? whole.extract(crop) : whole.extract(crop).removeAlpha();
+  const isSmall = crop.width * crop.height <= LEAST_LOSSY_TEXELS;
+  if (format === 'webp') {
+    const options = { quality: QUALITY, lossless: isSmall, smartSubsample: true, exact: true, effort: 2 };
+    return { bytes: await pixels.webp(options).toBuffer(), extension: 'webp' };
+  }
+  if (format === 'png' || hasAlpha || isSmall) {
+    return { bytes: await pixels.png({ adaptiveFiltering: true }).toBuffer(), extension: 'png' };
+  }
+  // Normal and roughness maps have as much detail in one channel as in another.
+  const chromaSubsampling = image.pixels.srgb && mipmap === 0 ? '4:2:0' : '4:4:4';
+  return { bytes: await pixels.jpeg({ quality: QUALITY, chromaSubsampling }).toBuffer(), extension: 'jpg' };
+}
+
+export const encodeBakeImage: EncodeImage = (rgb, width, height, exact) =>
+  sharp(rgb, { raw: { width, height, channels: 3 } })
+    .webp(exact ? { lossless: true, effort: 1 } : { nearLossless: true, quality: NEAR_LOSSLESS_QUALITY, effort: 1 })
+    .toBuffer();
+
+export const decodeBakeImage: DecodeImage = (webp) => sharp(webp).ensureAlpha().raw().toBuffer();
