@@ -1,6 +1,6 @@
 import type { Dither } from './dither';
 import type { Region, SelectableLevel } from './region';
-import type { Cell } from './spatial-index';
+import type { Cell } from './cell';
 
 /** What a selection chose, nearest first. Its arrays are reused, so only the first `length` entries count. */
 export class DrawList<Level extends SelectableLevel = SelectableLevel> {

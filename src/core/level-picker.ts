@@ -31,6 +31,8 @@ export class LevelPicker {
   private readonly localEye = new LocalEye();
   /** From the eye to the region in hand. */
   private distance = 0.5;
+  /** True when a clipping plane passes through it. */
+  private isCut = false;
 
   constructor(private readonly population: Population) {}
 
@@ -115,7 +117,8 @@ export class LevelPicker {
         : this.population.interiorStates(id, crowd.hierarchy.regionCount);
     const current = states ? states.levels[slot] & LEVEL_BITS : NO_LEVEL;
     const scale = this.population.placements.shapes[id * SHAPE_STRIDE + SCALE];
-    const level = this.levelAt(crowd, region, this.distance, scale, current);
+    let level = this.levelAt(crowd, region, this.distance, scale, current);
+    while (this.isCut && region.hollow?.[level]) level--;
     // The children's memory is fresh only if they were drawn a frame ago.
     const fadedBefore = commits ? states!.fadeAt(slot) : undefined;
     const childrenWereSeen =
@@ -212,6 +215,9 @@ export class LevelPicker {
     const x = origins[id * 3] + box[at];
     const y = origins[id * 3 + 1] + box[at + 1];
     const z = origins[id * 3 + 2] + box[at + 2];
+
+    const { sections } = this.population;
+    this.isCut = !sections.isEmpty && sections.crosses(x, y, z, box[at + 3], box[at + 4], box[at + 5]);
 
     const { eye } = this.leaderOf(crowd).view;
     const { metric } = crowd.hierarchy;

@@ -24,6 +24,10 @@ export class Placements<Owner> {
   levels = new Uint8Array(0);
   /** Which of its owner's instances a placement is. */
   instances = new Uint32Array(0);
+  /** The `epoch` in which each last moved or changed colour. It wraps, which only costs a needless copy. */
+  touchedIn = new Uint16Array(0);
+  /** Rises each time an index is read. */
+  epoch = 0;
   readonly owners: (Owner | null)[] = [];
   private readonly freeIds: number[] = [];
 
@@ -57,17 +61,18 @@ export class Placements<Owner> {
   /** Tells whether the matrix differs from the one that was there. */
   setMatrix(id: number, { elements }: Matrix4): boolean {
     const { origins, shapes } = this;
-    let changed = false;
+    let hasMoved = false;
+    let hasTurned = false;
     for (let axis = 0; axis < 3; axis++) {
-      changed ||= origins[id * 3 + axis] !== elements[12 + axis];
+      hasMoved ||= origins[id * 3 + axis] !== elements[12 + axis];
       origins[id * 3 + axis] = elements[12 + axis];
       for (let row = 0, at = id * SHAPE_STRIDE + axis * 3; row < 3; row++, at++) {
-        changed ||= shapes[at] !== Math.fround(elements[axis * 4 + row]);
+        hasTurned ||= shapes[at] !== Math.fround(elements[axis * 4 + row]);
         shapes[at] = elements[axis * 4 + row];
       }
     }
-    if (changed) this.measureBasis(id);
-    return changed;
+    if (hasTurned) this.measureBasis(id);
+    return hasMoved || hasTurned;
   }
 
   getMatrix(id: number, target: Matrix4): Matrix4 {
@@ -133,6 +138,7 @@ export class Placements<Owner> {
     this.shapes = refill(new Float32Array(capacity * SHAPE_STRIDE), this.shapes);
     this.flags = refill(new Uint8Array(capacity), this.flags);
     this.levels = refill(new Uint8Array(capacity), this.levels);
+    this.touchedIn = refill(new Uint16Array(capacity), this.touchedIn);
     this.instances = refill(new Uint32Array(capacity), this.instances);
   }
 }

@@ -1,10 +1,12 @@
 import type { Matrix4 } from 'three';
+import type { Cell } from './cell';
 import type { Gate } from './dither';
 import { LEVEL_BITS, LevelStates } from './level-states';
 import { Placements } from './placements';
 import { NO_LEVEL, type Hierarchy, type SelectableLevel } from './region';
+import { Sections } from './sections';
 import type { ForcedLevel } from './settings';
-import { SpatialIndex, type Cell } from './spatial-index';
+import { SpatialIndex } from './spatial-index';
 
 /** The copies of one model that one component placed, and how their levels are chosen. */
 export interface Crowd<Level extends SelectableLevel = SelectableLevel> {
@@ -30,6 +32,7 @@ export class Population<Member extends Crowd = Crowd> {
   private readonly leaves: (Cell | null)[] = [];
   readonly sharedIndex = new SpatialIndex(this.placements, this.leaves);
   readonly largeCrowds: Member[] = [];
+  readonly sections = new Sections();
   readonly unculled = new Set<number>();
   /** Rises with every change that a selection could show. */
   version = 0;
@@ -50,7 +53,9 @@ export class Population<Member extends Crowd = Crowd> {
   }
 
   levelOf(id: number): number {
-    return this.placements.levels[id] & LEVEL_BITS;
+    let level = this.placements.levels[id] & LEVEL_BITS;
+    for (let cell = this.leaves[id]; cell; cell = cell.parent) if (cell.isAgreed) level = cell.level;
+    return level;
   }
 
   /** Gives a crowd the index that suits its size. Its present members are moved over. */
@@ -60,6 +65,7 @@ export class Population<Member extends Crowd = Crowd> {
     const index = wantsOwn ? (isLarge ? crowd.index : new SpatialIndex(this.placements, this.leaves)) : null;
     const next = index ?? (culled ? this.sharedIndex : null);
     if (next === crowd.index) return;
+    if (isLarge) crowd.index!.root.retire();
     if (isLarge) this.largeCrowds.splice(this.largeCrowds.indexOf(crowd), 1);
     if (wantsOwn) this.largeCrowds.push(crowd);
     for (let at = 0; at < members.length; at++) this.unlist(members[at]);

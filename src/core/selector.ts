@@ -1,17 +1,21 @@
+import type { Cell } from './cell';
 import { HIDDEN } from './dither';
 import { LevelPicker } from './level-picker';
 import { CENTER_OFFSET, SHAPE_STRIDE } from './placements';
 import type { Crowd, Population } from './population';
 import { NO_LEVEL } from './region';
 import type { Selection } from './selection';
-import type { Cell, SpatialIndex } from './spatial-index';
+import type { SpatialIndex } from './spatial-index';
 import { INSIDE, OUTSIDE, PARTLY_INSIDE, type Containment } from './view';
 
-/** A cell of about this size whose members agree is drawn from a buffer of its own, which is filled once. */
-const MOST_IN_BLOCK = 16384;
-const LEAST_IN_BLOCK = 1024;
-/** A block is drawn whole when only part of it is in view, as long as that wastes few triangles. */
-const MOST_TRIANGLES_IN_CUT_BLOCK = 2 * MOST_IN_BLOCK;
+/** The largest cells under these sizes are blocks: while their members agree, they are drawn from buffers filled once. */
+const BLOCK_SIZES = [32768, 2048];
+const LEAST_IN_BLOCK = 256;
+/** A block is drawn whole when only part of it is in view, if it is a small share of its crowd and of few triangles. */
+const MOST_SHARE_IN_CUT_BLOCK = 1 / 16;
+const MOST_TRIANGLES_IN_CUT_BLOCK = 65536;
+/** The level of a cell that is out of view, which agrees with any. */
+const UNSEEN = -1;
 
 /** Walks the indexes from near to far, culls to the frustum, and decides for whole cells where all members agree. */
 export class Selector {
@@ -45,35 +49,49 @@ export class Selector {
 
   private walkIndex(index: SpatialIndex, crowd: Crowd | null): void {
     index.refresh();
-    this.walk(index.root, crowd, PARTLY_INSIDE, false, NO_LEVEL);
+    if (crowd) index.rememberLevelsOf(crowd.hierarchy);
+    this.walk(index.root, crowd, PARTLY_INSIDE);
   }
 
-  /** `crowd` is set when all members belong to it; `agreed` when a cell above found their level. */
-  private walk(cell: Cell, crowd: Crowd | null, outer: Containment, seenAbove: boolean, agreed: number): void {
-    if (cell.count === 0 || (crowd && this.picker.isOverloaded(crowd))) return;
+  /** `crowd` is set when all members belong to it. Returns the level that those in view rest at, if there is one. */
+  private walk(cell: Cell, crowd: Crowd | null, outer: Containment): number {
+    if (cell.count === 0 || (crowd && this.picker.isOverloaded(crowd))) return UNSEEN;
     const { view, memory } = this.selection;
     const containment = outer === INSIDE ? INSIDE : this.classify(cell);
-    if (containment === OUTSIDE) return;
+    if (containment === OUTSIDE) return UNSEEN;
 
-    const commits = memory === 'commit';
-    const wasSeen = seenAbove || cell.seenIn >= this.frame - 1;
-    const childrenWereSeen = seenAbove || cell.agreedIn >= this.frame - 1;
-    if (commits) cell.seenIn = this.frame;
-
-    const level = agreed !== NO_LEVEL || !crowd ? agreed : this.agreedLevel(cell, crowd);
-    if (level !== NO_LEVEL && this.takeWhole(cell, crowd!, level, containment)) {
-      if (commits) cell.agreedIn = this.frame;
-    } else if (cell.low) {
-      const lowIsNearer = view.eye.getComponent(cell.axis) < cell.split;
-      this.walk(lowIsNearer ? cell.low : cell.high!, crowd, containment, childrenWereSeen, level);
-      this.walk(lowIsNearer ? cell.high! : cell.low, crowd, containment, childrenWereSeen, level);
-      if (commits) cell.level = commonLevel(cell.low, cell.high!);
-    } else {
-      this.pickMembers(cell, containment, wasSeen);
+    const wasSeen = cell.seenIn >= this.frame - 1;
+    let level = crowd ? this.agreedLevel(cell, crowd, wasSeen) : NO_LEVEL;
+    const isAgreed = level !== NO_LEVEL;
+    if (isAgreed) this.take(cell, crowd!, level, containment);
+    else {
+      if (cell.isAgreed && !(crowd && this.picker.isMemoryless(crowd))) this.handDown(cell);
+      if (cell.low) {
+        const lowIsNearer = view.eye.getComponent(cell.axis) < cell.split;
+        const near = this.walk(lowIsNearer ? cell.low : cell.high!, crowd, containment);
+        const far = this.walk(lowIsNearer ? cell.high! : cell.low, crowd, containment);
+        level = near === UNSEEN ? far : far === UNSEEN || far === near ? near : NO_LEVEL;
+      } else level = this.pickMembers(cell, containment, wasSeen);
     }
+    if (memory === 'commit') {
+      cell.seenIn = this.frame;
+      cell.level = level === UNSEEN ? NO_LEVEL : level;
+      cell.isAgreed = isAgreed;
+    }
+    return level;
   }
 
-  private pickMembers(leaf: Cell, containment: Containment, wasSeen: boolean): void {
+  /** While a cell is agreed, it alone remembers the level. This passes that on to what is under it. */
+  private handDown(cell: Cell): void {
+    const { level, members } = cell;
+    const states = this.population.rootStates;
+    for (let at = 0; at < members.length; at++) states.restAt(members[at], level);
+    cell.low?.inherit(cell);
+    cell.high?.inherit(cell);
+    cell.isAgreed = false;
+  }
+
+  private pickMembers(leaf: Cell, containment: Containment, wasSeen: boolean): number {
     const { members } = leaf;
     const { levels } = this.population.placements;
     let common = NO_LEVEL;
@@ -82,13 +100,13 @@ export class Selector {
       this.picker.pick(members[at], containment, wasSeen);
       common = at === 0 || levels[members[at]] === common ? levels[members[at]] : NO_LEVEL;
     }
-    if (this.selection.memory === 'commit') leaf.level = Math.min(common, NO_LEVEL);
+    return Math.min(common, NO_LEVEL);
   }
 
-  /** The level that the nearest and the farthest possible member would both be at, without a switch. */
-  private agreedLevel(cell: Cell, crowd: Crowd): number {
+  /** The level that the nearest and the farthest possible member would both be at, without a switch in view. */
+  private agreedLevel(cell: Cell, crowd: Crowd, wasSeen: boolean): number {
     const { root, metric, standIns } = crowd.hierarchy;
-    const memoryless = this.picker.isMemoryless(crowd);
+    const memoryless = !wasSeen || this.picker.isMemoryless(crowd);
     const current = memoryless ? NO_LEVEL : cell.level;
     if (!memoryless && current === NO_LEVEL) return NO_LEVEL;
 
@@ -105,25 +123,29 @@ export class Selector {
     const slack = metric === 'distance' ? cell.mostScale * Math.hypot(...root.bounds) : 0;
     const finest = this.picker.levelAt(crowd, root, Math.sqrt(nearSquared) - slack, cell.mostScale, current);
     const coarsest = this.picker.levelAt(crowd, root, Math.sqrt(farSquared) + slack, cell.leastScale, current);
-    const isSplit = finest === 0 && root.children.length > 0;
+    const isSplit = (finest === 0 && root.children.length > 0) || root.levels[finest].clusters !== null;
+    if (root.hollow?.[finest] && this.isCut(cell)) return NO_LEVEL;
     return finest === coarsest && !isSplit && (memoryless || finest === current) ? finest : NO_LEVEL;
   }
 
-  /** Lists a block or a leaf whose members agree. False for any other cell. */
-  private takeWhole(cell: Cell, crowd: Crowd, level: number, containment: Containment): boolean {
-    const { list } = this.selection;
+  /** Lists a cell whose members agree: as blocks where it can, and otherwise one by one. */
+  private take(cell: Cell, crowd: Crowd, level: number, outer: Containment): void {
+    const containment = outer === INSIDE ? INSIDE : this.classify(cell);
+    if (cell.count === 0 || containment === OUTSIDE || this.picker.isOverloaded(crowd)) return;
+    const { list, view } = this.selection;
     const { root } = crowd.hierarchy;
-    const content = root.levels[level];
-    const dither = this.picker.ditherOf(crowd);
-    const isBlock =
-      cell.count >= LEAST_IN_BLOCK &&
-      cell.count <= MOST_IN_BLOCK &&
-      !(cell.parent && cell.parent.count <= MOST_IN_BLOCK) &&
-      cell.flags === 0 &&
-      !content.blended &&
-      (containment === INSIDE || cell.count * content.triangles <= MOST_TRIANGLES_IN_CUT_BLOCK);
-    if (!isBlock && cell.low) return false;
+    const { triangles, blended } = root.levels[level];
+    const wastesLittle =
+      cell.count <= crowd.index!.root.count * MOST_SHARE_IN_CUT_BLOCK &&
+      cell.count * triangles <= MOST_TRIANGLES_IN_CUT_BLOCK;
+    const isBlock = !blended && (containment === INSIDE || wastesLittle) && suitsBlock(cell);
+    if (!isBlock && cell.low) {
+      const lowIsNearer = view.eye.getComponent(cell.axis) < cell.split;
+      this.take(lowIsNearer ? cell.low : cell.high!, crowd, level, containment);
+      return this.take(lowIsNearer ? cell.high! : cell.low, crowd, level, containment);
+    }
 
+    const dither = this.picker.ditherOf(crowd);
     const before = list.length;
     list.cell = cell;
     if (isBlock) list.add(anyMember(cell), root, level, dither, true);
@@ -134,7 +156,6 @@ export class Selector {
     list.objectsInFrustum += count;
     list.sourceTriangles += count * root.sourceTriangles;
     list.countDrawn(level, count);
-    return true;
   }
 
   private classify({ bounds }: Cell): Containment {
@@ -142,6 +163,20 @@ export class Selector {
     const halfY = (bounds[4] - bounds[1]) / 2;
     const halfZ = (bounds[5] - bounds[2]) / 2;
     return this.selection.view.classify(bounds[0] + halfX, bounds[1] + halfY, bounds[2] + halfZ, halfX, halfY, halfZ);
+  }
+
+  private isCut({ bounds }: Cell): boolean {
+    const halfX = (bounds[3] - bounds[0]) / 2;
+    const halfY = (bounds[4] - bounds[1]) / 2;
+    const halfZ = (bounds[5] - bounds[2]) / 2;
+    return this.population.sections.crosses(
+      bounds[0] + halfX,
+      bounds[1] + halfY,
+      bounds[2] + halfZ,
+      halfX,
+      halfY,
+      halfZ,
+    );
   }
 
   private isInView(id: number): boolean {
@@ -154,9 +189,12 @@ export class Selector {
   }
 }
 
-function commonLevel(low: Cell, high: Cell): number {
-  if (low.count === 0 || high.count === 0) return low.count === 0 ? high.level : low.level;
-  return low.level === high.level ? low.level : NO_LEVEL;
+function suitsBlock({ count, flags, parent }: Cell): boolean {
+  if (count < LEAST_IN_BLOCK || flags !== 0) return false;
+  for (let at = 0; at < BLOCK_SIZES.length; at++) {
+    if (count <= BLOCK_SIZES[at] && (!parent || parent.count > BLOCK_SIZES[at])) return true;
+  }
+  return false;
 }
 
 function anyMember(cell: Cell): number {

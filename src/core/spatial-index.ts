@@ -1,47 +1,18 @@
 import type { Ray } from 'three';
-import { emptyBox, growBox, type Box } from './box';
+import { growBox } from './box';
+import { Cell } from './cell';
 import { HALF_SIZE, SCALE, SHAPE_STRIDE, type Placements } from './placements';
 import { crossesBox, crossesPlacement } from './ray';
-import { NO_LEVEL } from './region';
 
-const LEAF_SIZE = 48;
-
-/** A node of the index: a leaf with members, or a split of space in two by the members' centres. */
-export class Cell {
-  /** Holds every member whole, so neighbours overlap. */
-  readonly bounds: Box = emptyBox();
-  count = 0;
-  leastScale = 1;
-  mostScale = 1;
-  /** All members' flags, or-ed. */
-  flags = 0;
-  members: number[] = [];
-  low: Cell | null = null;
-  high: Cell | null = null;
-  axis = 0;
-  split = 0;
-  /** Rises whenever a member under it changes, for those who keep a copy of its matrices. */
-  version = 0;
-  stale = true;
-  /** The level that every member is known to rest at in the main view, if there is one. */
-  level = NO_LEVEL;
-  /** The main view's last selection that reached it, and the last one that took it whole. */
-  seenIn = -1;
-  agreedIn = -1;
-
-  constructor(readonly parent: Cell | null) {}
-
-  forEachMember(visit: (id: number) => void): void {
-    for (const id of this.members) visit(id);
-    this.low?.forEachMember(visit);
-    this.high?.forEachMember(visit);
-  }
-}
+const LEAF_SIZE = 64;
+/** A leaf whose members move is made this share wider on each side, so that most moves stay within it. */
+const MOVING_ROOM = 0.2;
 
 /** A mutable k-d tree over placements. Edits mark a path as stale, and `refresh` mends only those paths. */
 export class SpatialIndex {
   root = new Cell(null);
   private edits = 0;
+  private rememberedOf: unknown;
 
   /** `leaves` says which leaf holds each placement; the indexes of one world share it. */
   constructor(
@@ -51,6 +22,10 @@ export class SpatialIndex {
 
   /** Adds a placement, or follows one whose bounds have changed. */
   update(id: number): void {
+    const home = this.leaves[id];
+    if (home) this.touch(id, home);
+    if (home && this.holds(home, id)) return;
+    if (home) home.hasMovers = true;
     let leaf = this.root;
     while (leaf.low) leaf = this.placements.center(id, leaf.axis) < leaf.split ? leaf.low : leaf.high!;
     if (this.leaves[id] !== leaf) {
@@ -59,8 +34,9 @@ export class SpatialIndex {
       while (this.leaves.length < id) this.leaves.push(null);
       this.leaves[id] = leaf;
       this.edits++;
+      leaf.markRegrouped();
     }
-    markStale(leaf);
+    leaf.markStale();
   }
 
   remove(id: number): void {
@@ -71,21 +47,30 @@ export class SpatialIndex {
     if (last !== id) members[members.lastIndexOf(id)] = last;
     this.leaves[id] = null;
     this.edits++;
-    markStale(leaf);
+    leaf.markRegrouped();
+    leaf.markStale();
   }
 
   /** Call before reading cells. After as many edits as members it rebuilds, which keeps the tree shallow. */
   refresh(): void {
+    this.placements.epoch++;
     if (!this.root.stale) return;
     if (this.edits > 2 * this.root.count) {
       const root = new Cell(null);
       this.root.forEachMember((id) => root.members.push(id));
-      root.seenIn = root.agreedIn = this.root.seenIn;
+      this.root.retire();
+      root.seenIn = this.root.seenIn;
       this.root = root;
       this.edits = 0;
       this.divide(root);
     }
     this.refit(this.root);
+  }
+
+  /** Has the cells forget their levels when these were of another model. */
+  rememberLevelsOf(hierarchy: unknown): void {
+    if (hierarchy !== this.rememberedOf) this.root.forgetLevels();
+    this.rememberedOf = hierarchy;
   }
 
   /** Visits the members whose bounds the ray crosses. */
@@ -97,16 +82,39 @@ export class SpatialIndex {
     this.castRay(ray, visit, cell.high!);
   }
 
+  private touch(id: number, leaf: Cell): void {
+    const { epoch, touchedIn } = this.placements;
+    touchedIn[id] = epoch;
+    for (let cell: Cell | null = leaf; cell && cell.touchedIn !== epoch; cell = cell.parent) cell.touchedIn = epoch;
+  }
+
+  /** True when all that the leaf says of its members is still true of this one. */
+  private holds({ bounds, leastScale, mostScale, flags }: Cell, id: number): boolean {
+    const { placements } = this;
+    for (let axis = 0; axis < 3; axis++) {
+      const center = placements.center(id, axis);
+      const half = placements.shapes[id * SHAPE_STRIDE + HALF_SIZE + axis];
+      if (center - half < bounds[axis] || center + half > bounds[axis + 3]) return false;
+    }
+    const scale = placements.shapes[id * SHAPE_STRIDE + SCALE];
+    return scale >= leastScale && scale <= mostScale && (placements.flags[id] & ~flags) === 0;
+  }
+
   private refit(cell: Cell): void {
     if (!cell.stale) return;
     if (cell.members.length > 2 * LEAF_SIZE) this.divide(cell);
     const { bounds, members, low, high } = cell;
     bounds.fill(Infinity, 0, 3).fill(-Infinity, 3);
-    cell.stale = false;
+    cell.stale = cell.isRegrouped = false;
     cell.count = members.length;
     cell.leastScale = Infinity;
     cell.mostScale = cell.flags = 0;
     for (let at = 0; at < members.length; at++) this.includeMember(cell, members[at]);
+    for (let axis = 0; cell.hasMovers && members.length > 0 && axis < 3; axis++) {
+      const room = (bounds[axis + 3] - bounds[axis]) * MOVING_ROOM;
+      bounds[axis] -= room;
+      bounds[axis + 3] += room;
+    }
     if (low) this.includeCell(cell, low);
     if (high) this.includeCell(cell, high);
   }
@@ -155,18 +163,8 @@ export class SpatialIndex {
       }
       return;
     }
-    // Whoever was seen in the leaf counts as seen in its new children.
-    cell.agreedIn = cell.seenIn;
     this.distribute((cell.low = new Cell(cell)), records, start, middle);
     this.distribute((cell.high = new Cell(cell)), records, middle, end);
-  }
-}
-
-function markStale(leaf: Cell): void {
-  for (let cell: Cell | null = leaf; cell && !cell.stale; cell = cell.parent) {
-    cell.stale = true;
-    cell.version++;
-    cell.level = NO_LEVEL;
   }
 }
 

@@ -5,7 +5,7 @@ import { MIRRORED } from '../placements';
 import type { Population } from '../population';
 import { CLUSTER_INDEX, type SelectableLevel } from '../region';
 import type { Selection } from '../selection';
-import type { Cell } from '../spatial-index';
+import type { Cell } from '../cell';
 import { DepthTiles } from './depth-tiles';
 import { OccluderPainter } from './occluder-painter';
 import { ScreenBox } from './screen-box';

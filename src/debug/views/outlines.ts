@@ -1,5 +1,5 @@
 import { Matrix4 } from 'three';
-import type { Cell } from '../../core/spatial-index';
+import type { Cell } from '../../core/cell';
 import type { World } from '../../scene/world';
 import { afterEachFrame } from '../frames';
 import { locate, type Target } from '../inspect/target';
