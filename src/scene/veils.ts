@@ -16,6 +16,7 @@ export interface Veil {
 export class Veils {
   /** Rises when a veil comes or goes. */
   version = 0;
+  isOn = false;
   private readonly veils = new Map<Object3D, Veil>();
   /** The gates of the `<DitherFade>` groups, which may have a veil as well. */
   private readonly fades = new Map<Object3D, Gate>();
@@ -52,6 +53,7 @@ export class Veils {
   }
 
   putOn(isShadow: boolean): void {
+    this.isOn = true;
     this.isShadow = isShadow;
     this.veils.forEach(this.applyVeil);
     this.fades.forEach(this.applyFade);
@@ -60,6 +62,7 @@ export class Veils {
   takeOff(): void {
     while (this.hidden.length > 0) this.hidden.pop()!.visible = true;
     this.swapper.restore();
+    this.isOn = false;
   }
 
   dispose(): void {

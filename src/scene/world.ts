@@ -5,6 +5,7 @@ import { SlicedJobs } from '../core/sliced-jobs';
 import type { LODStore } from '../core/store';
 import { RenderHooks, type RenderListener } from '../render/render-hooks';
 import { ModelLoader } from '../stream/model-loader';
+import { WorldRoot } from './bypass';
 import { FovLink } from './camera-fov';
 import { openWorlds } from './debug-link';
 import { Dissolves } from './dissolve';
@@ -18,7 +19,6 @@ import { ModelFiles } from './placing/model-files';
 import { Reporter } from './reporter';
 import { describeSwitch, type LODSwitch } from './switch-event';
 import type { Template } from './template/template';
-import { traversal, WorldRoot } from './traversal';
 import { Veils } from './veils';
 import { Views } from './views';
 import { Ancestry } from './watch/ancestry';
@@ -39,13 +39,13 @@ const REST_SECONDS = 0.25;
 
 /** One `<LODWorld>`: its components' placements, and the loop that selects and draws them. */
 export class World implements RenderListener {
-  readonly root: Group = new WorldRoot();
   readonly hooks = new RenderHooks(this);
   readonly options: WorldOptions = {};
   readonly population = new Population<Crowd>();
   readonly templates = new SharedPool<string, Template>();
   readonly veils = new Veils();
   readonly ancestry = new Ancestry(this.veils);
+  readonly root: Group = new WorldRoot(this.ancestry);
   readonly dissolves = new Dissolves(this);
   readonly owners = new Owners(this);
   readonly notices = new Notices();
@@ -77,6 +77,7 @@ export class World implements RenderListener {
       clock: { now: 0, polls: 0, thorough: false },
       jobs: new SlicedJobs(),
       materials: new SharedPool(),
+      sections: this.population.sections,
       library,
     };
     this.hooks.last.add(library.atlases.useEdgeSeal());
@@ -198,11 +199,11 @@ export class World implements RenderListener {
 
   endListing(): void {
     this.veils.takeOff();
-    traversal.isListing = false;
+    this.ancestry.closeBypasses();
   }
 
   private beginListing(isShadow: boolean): void {
-    traversal.isListing = true;
+    this.ancestry.openBypasses();
     this.veils.putOn(isShadow);
   }
 
@@ -232,6 +233,8 @@ export class World implements RenderListener {
 
   private readonly reportNow = (): void => {
     this.isReportDue = false;
+    // After a render that threw.
+    if (this.veils.isOn) this.endListing();
     if (!this.isOpen) return;
     if (this.isSweepDue) this.sweep();
     for (const event of this.switches.splice(0)) {

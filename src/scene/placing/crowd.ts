@@ -6,6 +6,13 @@ import type { DrawLevel, PaintedCrowd } from '../../render/draw';
 import type { Outfit } from '../models/outfit';
 import type { PlacedPiece } from './placed-piece';
 
+let lastColors: number[] = [];
+
+/** Components that mount together mostly have the same colours, and packing them is quicker from one array. */
+function shareColors(colors: number[]): number[] {
+  return (lastColors = String(colors) === String(lastColors) ? lastColors : colors);
+}
+
 /** Those of a placed piece's copies that share an outfit: all that have a colour of their own, or all that have none. */
 export class Crowd implements PaintedCrowd {
   hierarchy: Hierarchy<DrawLevel>;
@@ -27,14 +34,14 @@ export class Crowd implements PaintedCrowd {
     private outfit: Outfit,
   ) {
     this.hierarchy = outfit.hierarchy;
-    this.slotColors = outfit.colors;
+    this.slotColors = shareColors(outfit.colors);
   }
 
   wear(outfit: Outfit): void {
     this.outfit.release();
     this.outfit = outfit;
     this.hierarchy = outfit.hierarchy;
-    if (String(outfit.colors) !== String(this.slotColors)) this.slotColors = outfit.colors;
+    if (String(outfit.colors) !== String(this.slotColors)) this.slotColors = shareColors(outfit.colors);
   }
 
   dispose(): void {

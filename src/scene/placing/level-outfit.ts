@@ -1,9 +1,11 @@
 import { Box3, Matrix4, Sphere, Vector3, type Mesh } from 'three';
 import type { Box } from '../../core/box';
+import { Hasher, identityOf } from '../../core/hasher';
 import type { Metric } from '../../core/region';
 import { createDrawLevel } from '../../render/draw';
 import { LevelGroup } from '../groups';
 import { findLevelErrors } from '../models/level-errors';
+import type { Library } from '../models/library';
 import type { Outfit } from '../models/outfit';
 import type { WorkerPool } from '../models/worker-pool';
 import type { LevelSet } from '../template/level-set';
@@ -15,7 +17,7 @@ const FIRST_COVERAGE = 0.25;
 const COVERAGE_STEP = 3;
 
 /** Joins the outfits of authored levels into one chain. An outfit is null where three draws the whole level. */
-export function dressLevels(piece: Piece, outfits: readonly (Outfit | null)[], workers: WorkerPool): Outfit {
+export function dressLevels(piece: Piece, outfits: readonly (Outfit | null)[], { looks, workers }: Library): Outfit {
   const set = piece.set!;
   const colors: number[] = [];
   const levels = set.levels.map((_node, at) => {
@@ -35,19 +37,20 @@ export function dressLevels(piece: Piece, outfits: readonly (Outfit | null)[], w
     const coarser = isReady.indexOf(true, at);
     return coarser >= 0 && coarser < set.levels.length ? coarser : Math.max(0, isReady.lastIndexOf(true, at));
   });
-  const root = {
-    index: 0,
-    ...measureSet(set, piece.offset, outfits),
-    thresholds,
-    levels,
-    children: [],
-    sourceTriangles: levels[0].triangles,
-  };
-  return {
+  const { bounds, radius } = measureSet(set, piece.offset, outfits);
+  const root = { index: 0, bounds, radius, thresholds, levels, children: [], sourceTriangles: levels[0].triangles };
+  // Thousands of components with the same levels share one chain, which selection then finds in the cache.
+  const key = new Hasher().addText(metric).addAll(thresholds).addAll(standIns).addAll(bounds).add(radius);
+  for (const outfit of outfits) key.add(outfit ? identityOf(outfit.hierarchy) : 0);
+  const chain = looks.acquire(key.digest(), () => ({
     hierarchy: { root, regionCount: 1, metric, standIns, provisional: false },
-    colors,
-    release: () => outfits.forEach((outfit) => outfit?.release()),
+    dispose() {},
+  }));
+  const release = (): void => {
+    looks.release(chain);
+    for (const outfit of outfits) outfit?.release();
   };
+  return { hierarchy: chain.hierarchy, colors, release };
 }
 
 function findThresholds({ set, bundles }: Piece, workers: WorkerPool): { metric: Metric; thresholds: number[] } {

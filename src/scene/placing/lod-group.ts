@@ -2,7 +2,6 @@ import { Box3, BufferGeometry, type Intersection, type Raycaster } from 'three';
 import { KitGroup } from '../groups';
 import { castRay } from '../picking/cast-ray';
 import type { LODPartInfo } from '../template/part-table';
-import { traversal } from '../traversal';
 import type { LODInstanceChange } from './instances';
 import { measureCopies, measureNodes } from './measure-nodes';
 import type { Owner } from './owner';
@@ -17,18 +16,17 @@ export class LODGroup extends KitGroup {
   declare owner: Owner | undefined;
   /** @internal Those of the `<LODPart>`s inside it. */
   declare partMeshes: Set<PartMesh> | undefined;
-  /** @internal Its number of children while batches draw all of them, so that three need not visit any; otherwise -1. */
-  sealedAt = -1;
   /** @internal */
   declare ownVisible: boolean;
 
+  // Suspense hides by this field, and a `static` component must hear of that without watching.
   static {
     Object.defineProperty(this.prototype, 'visible', {
       get(this: LODGroup): boolean {
-        return this.ownVisible && !(traversal.isListing && this.sealedAt === this.children.length);
+        return this.ownVisible;
       },
       set(this: LODGroup, visible: boolean) {
-        if (visible !== this.ownVisible && !traversal.isListing) this.owner?.wake();
+        if (visible !== this.ownVisible && this.owner && !this.owner.world.veils.isOn) this.owner.wake();
         this.ownVisible = visible;
       },
     });
@@ -67,10 +65,6 @@ export class LODGroup extends KitGroup {
     const { owner } = this;
     this.updateWorldMatrix(true, false);
     return owner?.partTable ? measureNodes(owner.partTable.drawablesOf(id), owner, target) : target.makeEmpty();
-  }
-
-  override updateMatrixWorld(force?: boolean): void {
-    if (!(traversal.isUpdatingMatrices && this.sealedAt === this.children.length)) super.updateMatrixWorld(force);
   }
 
   override raycast(raycaster: Raycaster, hits: Intersection[]): false | undefined {

@@ -38,6 +38,7 @@ export class Owner extends Stance implements User {
   private authoredId = -1;
   private needsRestyle = false;
   private needsPoll = false;
+  private hasNewChild = false;
   private hasAnnounced = false;
   private seenVersion = -1;
   private seenMoves = -1;
@@ -47,6 +48,7 @@ export class Owner extends Stance implements User {
   constructor(group: LODGroup, world: World) {
     super(group, world);
     group.owner = this;
+    group.addEventListener('childadded', this.onChildAdded);
   }
 
   get copyCount(): number {
@@ -129,7 +131,8 @@ export class Owner extends Stance implements User {
     const template = source?.template ?? null;
     const hasOtherShadows = this.followStance();
     const hasChanged = template !== this.template || (template?.layout.version ?? -1) !== this.seenVersion;
-    if (this.hasMoved || hasChanged || (template?.layout.moves ?? -1) !== this.seenMoves) group.updateMatrixWorld(true);
+    if (this.hasMoved || hasChanged || this.hasNewChild || (template?.layout.moves ?? -1) !== this.seenMoves)
+      group.updateMatrixWorld(true);
     if (hasChanged || hasOtherShadows) source?.followShadows();
     const isResized = this.copyCount !== this.seenCount;
     if (hasChanged || isResized) this.followTemplate(template);
@@ -142,7 +145,8 @@ export class Owner extends Stance implements User {
       if (hasChanged || isResized || isRestyled || isRecoloured || gate !== this.gate) loose.veil();
     }
     if (group.partMeshes) for (const mesh of group.partMeshes) mesh.follow(this);
-    if (hasChanged) this.seal();
+    if (hasChanged || isResized || this.hasNewChild) this.seal();
+    this.hasNewChild = false;
 
     if (this.instances) this.instances.changed.length = 0;
     this.seenMoves = template?.layout.moves ?? -1;
@@ -155,10 +159,15 @@ export class Owner extends Stance implements User {
     this.source?.dispose();
     this.source = null;
     this.leaveParent();
-    this.group.sealedAt = -1;
+    this.group.removeEventListener('childadded', this.onChildAdded);
     this.group.owner = undefined;
     this.world.owners.forget(this);
   }
+
+  private readonly onChildAdded = (): void => {
+    this.hasNewChild = true;
+    this.pollSoon();
+  };
 
   private followInstances(source: LODInstances | undefined): void {
     const last = this.instances;
@@ -187,7 +196,7 @@ export class Owner extends Stance implements User {
     const { group, template } = this;
     const holdsModel = template?.root.object === group;
     const isBatched = this.loose.nodes.length === 0;
-    group.sealedAt = !holdsModel ? 0 : isBatched ? template.root.children.length : -1;
+    this.setSealed(holdsModel ? isBatched : group.children.length === 0);
     const [placed] = this.placed.values();
     const hasAllLevels = placed?.crowds[0]?.hierarchy.standIns?.every((standIn, level) => standIn === level);
     this.authoredId = holdsModel && isBatched && template.authored && hasAllLevels ? placed.ids[0] : -1;

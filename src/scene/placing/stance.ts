@@ -15,6 +15,7 @@ export abstract class Stance {
   private ancestor: Ancestor | null = null;
   private readonly pose = unknownPose();
   private shadows = 0;
+  private isSealed = false;
 
   constructor(
     readonly group: LODGroup,
@@ -36,6 +37,7 @@ export abstract class Stance {
       this.leaveParent();
       this.ancestor = group.parent && world.ancestry.join(group.parent, this.move);
       this.hasMoved = true;
+      this.setSealed(this.isSealed);
     }
     if (followPose(this.pose, group)) this.hasMoved = true;
     this.isShown = group.ownVisible && (this.ancestor?.isShown ?? false);
@@ -44,7 +46,14 @@ export abstract class Stance {
     return this.shadows !== shadows;
   }
 
+  /** Sealed while batches draw all that is in the group, so that three need not visit it. */
+  protected setSealed(isSealed: boolean): void {
+    this.isSealed = isSealed;
+    this.ancestor?.bypass.set(this.group, isSealed);
+  }
+
   protected leaveParent(): void {
+    this.ancestor?.bypass.set(this.group, false);
     if (this.ancestor) this.world.ancestry.leave(this.ancestor, this.move);
   }
 

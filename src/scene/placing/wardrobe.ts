@@ -30,7 +30,7 @@ export class Wardrobe {
   dress(isTinted: boolean): Outfit | null {
     const { piece } = this;
     const outfits = piece.bundles.map((bundle) => (bundle?.isReady ? this.dressBundle(bundle, isTinted) : null));
-    return piece.set ? dressLevels(piece, outfits, this.library.workers) : outfits[0];
+    return piece.set ? dressLevels(piece, outfits, this.library) : outfits[0];
   }
 
   /** Follows one part's style, and tells whether the piece must be dressed again. */

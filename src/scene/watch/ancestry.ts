@@ -1,5 +1,6 @@
 import type { Object3D } from 'three';
 import type { Gate } from '../../core/dither';
+import { Bypass } from '../bypass';
 import type { Veils } from '../veils';
 import { followMatrix, unknownPose } from './pose-watch';
 
@@ -11,7 +12,11 @@ export class Ancestor {
   readonly heirs = new Set<() => void>();
   private readonly pose = unknownPose();
 
-  constructor(readonly object: Object3D) {}
+  readonly bypass: Bypass;
+
+  constructor(readonly object: Object3D) {
+    this.bypass = new Bypass(object);
+  }
 
   poll(veils: Veils): void {
     let isShown = true;
@@ -51,5 +56,17 @@ export class Ancestry {
     this.ancestors.forEach(this.pollOne);
   }
 
+  /** Call `closeBypasses` as soon as three has walked the world. */
+  openBypasses(): void {
+    this.ancestors.forEach(openBypass);
+  }
+
+  closeBypasses(): void {
+    this.ancestors.forEach(closeBypass);
+  }
+
   private readonly pollOne = (ancestor: Ancestor): void => ancestor.poll(this.veils);
 }
+
+const openBypass = ({ bypass }: Ancestor): void => bypass.open();
+const closeBypass = ({ bypass }: Ancestor): void => bypass.close();
