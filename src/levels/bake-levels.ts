@@ -20,6 +20,9 @@ const LEAST_TRIANGLES = 64;
 const LEAST_COST = 24;
 /** Of the error. A mesh level this near to the source is baked in its place. */
 const STAND_IN_ERROR = 0.25;
+/** A proxy that lies well within its error is first tried with its texels this many pixels wide. */
+const MOST_MAGNIFICATION = 1.2;
+const MAGNIFIED_DISTANCE = 0.85;
 /** A bake that fails at its own size is tried at this many smaller ones. */
 const LATER_TRIES = 2;
 
@@ -44,7 +47,9 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
 
   const measure = ({ bake, subject, leastError }: Offer, rung: number, meshCost: number): number | undefined => {
     let finer: { size: number; score: number } | undefined;
-    for (const sizePx of SIZES_PX.slice(rung, rung + 1 + LATER_TRIES)) {
+    const sizesPx = SIZES_PX.slice(rung, rung + 1 + LATER_TRIES);
+    if (leastError * sizesPx[0] < MAGNIFIED_DISTANCE * diameter) sizesPx.unshift(sizesPx[0] * MOST_MAGNIFICATION);
+    for (const sizePx of sizesPx) {
       const size = diameter / sizePx;
       const score = judge.score(subject, size, leniencyFor(bake, meshCost));
       if (score > 1) finer = { size, score };

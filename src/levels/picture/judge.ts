@@ -25,6 +25,8 @@ interface Reference {
 const RIM_PX = 2;
 /** Lost leaves thin a crown evenly, which off pixels forgive and the eye does not. */
 const MOST_COVERAGE_CHANGE = 0.1;
+/** Coverage gained counts for less: mipmaps eat cut-out leaves in the source itself. */
+const GAIN_WEIGHT = 0.25;
 /** A speck counts as covering this many pixels, or one pixel more or less would decide. */
 const LEAST_COVERED_PX = 16;
 /** The model's diameter at the finest and at the coarsest pixel size tried. */
@@ -94,7 +96,8 @@ export class Judge {
       // A root mean square, so that a plain roof does not make up for a melted facade.
       squaredShares += (off * off) / Math.max(1, covered - coveredBefore, off);
       // Counted against the pixels touched too, so that a few samples of a wire decide nothing.
-      const thinning = Math.abs(coverageChange) / Math.max(255, (coverage + covered * 255) / 2);
+      const thinning =
+        Math.max(-coverageChange, GAIN_WEIGHT * coverageChange) / Math.max(255, (coverage + covered * 255) / 2);
       score = Math.max(Math.sqrt(squaredShares / Math.max(1, covered)) / allowed, thinning / allowedThinning);
       if (index + 1 >= LEAST_DIRECTIONS && (score < CLEAR_PASS || score > CLEAR_FAIL)) break;
     }

@@ -5,7 +5,10 @@ import { buildTriangleTree, type TriangleTree } from '../mesh/triangle-tree';
 import { findWedges } from '../mesh/wedges';
 import type { Shell } from './shell';
 
-const ATTEMPTS = 4;
+const FREELY = { targetTriangles: 0, depth: 0, strayLimit: 0 };
+const ATTEMPTS = 3;
+/** Of the distance. So much is collapsed once, which makes the attempts quick. */
+const FINE_LIMIT = 0.2;
 /** The simplifier's own limit, as a share of the distance, and how it shrinks at each attempt. */
 const FIRST_LIMIT = 1;
 const LIMIT_STEP = 0.8;
@@ -28,10 +31,11 @@ export function collapseShell(
   distance: number,
   mostTriangles: number,
 ): Shell | undefined {
-  const shell = { ...start, vertices: start.vertices.slice() };
+  const shell = simplify(start, findWedges(start), { ...FREELY, errorLimit: FINE_LIMIT * distance }).mesh;
+  if (countTriangles(shell) === 0) return;
   const wedges = findWedges(shell);
   for (let attempt = 1, errorLimit = FIRST_LIMIT * distance; ; attempt++, errorLimit *= LIMIT_STEP) {
-    const { mesh } = simplify(shell, wedges, { targetTriangles: 0, errorLimit, depth: 0, strayLimit: 0 });
+    const { mesh } = simplify(shell, wedges, { ...FREELY, errorLimit });
     if (countTriangles(mesh) > mostTriangles) return;
     if (attempt === ATTEMPTS) return countTriangles(mesh) > 0 ? mesh : undefined;
     if (countTriangles(mesh) === 0) continue;

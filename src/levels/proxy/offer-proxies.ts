@@ -16,7 +16,7 @@ const LEAST_TRIANGLES = 2;
 /** Of its box's area, what the outside of a model is taken to have before a shell tells better. */
 const BOX_SHARE = 0.8;
 /** A larger proxy takes long to bake, so it must save this many times over, which only flat-sided things do. */
-const LARGE_PX = 160;
+const LARGE_PX = 181;
 const LARGE_SAVING = 20;
 
 export function offerProxies(source: TriangleTree, look: Look): Baker {
@@ -38,7 +38,12 @@ export function offerProxies(source: TriangleTree, look: Look): Baker {
       const charts = growCharts(shell, error);
       const texels = charts.reduce((sum, { view }) => sum + view.width * view.height, 0);
       if (texels > affordableTexels('proxy', meshCost - countTriangles(shell))) continue;
-      const bake = bakeProxy(shell, charts, { rasterizer: new Rasterizer(getStandIn(), look), materials }, distance);
+      const bake = bakeProxy(
+        shell,
+        charts,
+        { rasterizer: new Rasterizer(getStandIn(), look), materials },
+        Math.max(error, distance),
+      );
       if (bake) yield { bake, subject: pictureProxy(bake), leastError: distance };
     }
   };
