@@ -4,7 +4,7 @@ import { DEFAULT_SETTINGS, type ForcedLevel, type LODBudget, type LODSettings } 
 import type { LODStore } from '../core/store';
 import { Controls, type Field } from './ui/Controls';
 import { CopyButton } from './ui/CopyButton';
-import { formatCount } from './ui/format';
+import { formatNumber } from './ui/format';
 import type { ViewProps } from './views/use-views';
 
 const FORCED_LEVELS: [string, ForcedLevel | 'none'][] = [
@@ -36,17 +36,24 @@ export function Settings({ store, views, changeViews }: ViewProps & { store: LOD
     value: state.budget[name] ?? 0,
     range: [0, max],
     step,
-    format: (value) => (value > 0 ? formatCount(value) : 'none'),
-    onChange: (value: number) => configure({ budget: { [name]: value || undefined } }),
+    format: (value) => (value > 0 ? value.toFixed(0) : 'none'),
+    onChange: (value: number) => configure({ budget: { [name]: Math.round(value) || undefined } }),
   });
   const fields: (Field | false)[] = [
     slider('Pixel error', 'pixelError', 16),
     slider('Hysteresis', 'hysteresis', 0.9),
     slider('Fade, seconds', 'fadeDuration', 3),
-    fov !== null && { label: 'Field of view', value: fov, range: [2, 120], step: 1, onChange: setFov },
+    fov !== null && {
+      label: 'Field of view',
+      value: fov,
+      range: [2, 120],
+      step: 1,
+      format: formatNumber,
+      onChange: setFov,
+    },
     budget('Triangle budget', 'triangles', 2e6, 5000),
-    budget('Memory, MB', 'memoryMB', 4096, 16),
-    budget('Frame rate', 'fps', 120, 5),
+    budget('MB budget', 'memoryMB', 4096, 16),
+    budget('FPS budget', 'fps', 120, 5),
     { label: 'Occlusion', value: state.occlusion, onChange: (occlusion: boolean) => configure({ occlusion }) },
     {
       label: 'Forced level',

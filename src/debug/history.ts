@@ -8,7 +8,7 @@ export interface Sample extends LODStats {
   frameMs: number;
 }
 
-export const MOST_SAMPLES = 60;
+const MOST_SAMPLES = 60;
 const SAMPLE_EVERY_MS = 500;
 
 /** The figures of the last half minute in which frames were drawn, oldest first. */

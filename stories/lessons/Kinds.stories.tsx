@@ -29,7 +29,7 @@ function Lineup(): ReactNode {
   const [levels, ref] = useLevels();
   const [meshLevels, meshRef] = useLevels();
   const proxy = levels.findIndex(({ kind }) => kind === 'proxy');
-  const mesh = meshLevels.findLastIndex(({ error }) => error! <= (levels[proxy]?.error ?? 0));
+  const mesh = meshLevels.findIndex(({ triangles }) => triangles < meshLevels[0].triangles / 4);
   const place = (column: number) => ({ object: building, 'position-x': (column - 1.5) * PITCH_M, castShadow: true });
   const tags = [
     ['Source', levels[0]?.triangles],
@@ -55,14 +55,14 @@ function KindsPage(): ReactNode {
   const store = useOwnStore();
   return (
     <Page>
-      <Viewport from={[60, 110, 420]} fov={22} nearM={5} shadows="percentage">
+      <Viewport from={[60, 110, 420]} fov={19} nearM={5} shadows="percentage">
         <color attach="background" args={[SKY]} />
         <fog attach="fog" args={[SKY, 500, 1200]} />
         <hemisphereLight args={['#d4e3fa', '#b0a48e', 1.4]} />
         <Sun />
         <mesh rotation-x={-Math.PI / 2} receiveShadow>
           <circleGeometry args={[2000]} />
-          <meshLambertMaterial color="#a9b2b6" />
+          <meshLambertMaterial color="#cfd8e2" />
         </mesh>
         <LODWorld store={store}>
           <Lineup />
@@ -72,7 +72,7 @@ function KindsPage(): ReactNode {
       <Progress store={store} />
       <Caption
         title="Three kinds of level, under a moving sun"
-        text="Bakes hold colours and normals, not light, so they follow the sun and cast shadows. The mesh has no more error than the proxy. All are far larger here than the kit would ever draw them."
+        text="Bakes hold colours and normals, not light, so they follow the sun and cast shadows. Simplifying melts a facade, which is why the kit bakes. Here each is drawn larger than the kit would choose to."
       />
     </Page>
   );

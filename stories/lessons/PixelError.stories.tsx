@@ -53,7 +53,7 @@ function Pane({ subject, pixelError }: { subject: Subject; pixelError?: number }
 function Zoom(): ReactNode {
   const setFov = useLOD((state) => state.setFov);
   // By the page's clock, which both panes share.
-  useFrame(() => setFov(Math.exp(MathUtils.mapLinear(Math.cos(performance.now() / 2500), 1, -1, 1, 3.7))), -1);
+  useFrame(() => setFov(Math.exp(MathUtils.mapLinear(Math.cos(performance.now() / 2500), 1, -1, 1.5, 3.4))), -1);
   return null;
 }
 

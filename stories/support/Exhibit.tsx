@@ -1,4 +1,5 @@
 import { Html } from '@react-three/drei';
+import { useThree } from '@react-three/fiber';
 import { useLOD, type LODGroup } from 'r3f-lod';
 import { listLevels, type LODLevelInfo } from 'r3f-lod/debug';
 import { useState, type ReactNode } from 'react';
@@ -14,6 +15,8 @@ export function useLevels(): [LODLevelInfo[], (group: LODGroup | null) => void] 
 }
 
 export function Tag({ title, triangles, position }: { title: string; triangles?: number; position: Point }): ReactNode {
+  // drei's Html loses its content when the canvas's events connect after it has mounted.
+  if (!useThree((state) => state.events.connected)) return null;
   return (
     <Html position={position} center zIndexRange={[10, 0]} style={{ pointerEvents: 'none' }}>
       <div className="tag">

@@ -25,16 +25,17 @@ function Lineup(model: Pick<ScreenLODProps, 'src' | 'object'>): ReactNode {
     setFit({ scale, position: bounds.getCenter(new Vector3()).setY(bounds.min.y).multiplyScalar(-scale) });
   };
   const count = Math.max(1, Math.min(MOST_SHOWN, levels.length));
+  const zoom = MOST_SHOWN / Math.max(3, count);
   return Array.from({ length: count }, (_none, column) => {
     const level = column && Math.round((column * (levels.length - 1)) / (count - 1));
     return (
-      <group key={column} position-x={(column - (count - 1) / 2) * PITCH_M}>
+      <group key={column} position-x={(column - (count - 1) / 2) * PITCH_M * zoom} scale={zoom}>
         <ScreenLOD {...model} {...fit} {...(column === 0 && { ref, onLoad })} forceLevel={level} castShadow />
         {levels[level] && (
           <Tag
             title={`${level} ${levels[level].kind}`}
             triangles={levels[level].triangles}
-            position={[0, SIZE_M + 3, 0]}
+            position={[0, SIZE_M + 2, 0]}
           />
         )}
       </group>
@@ -61,7 +62,7 @@ function YourModelPage(): ReactNode {
         listDropped(event.dataTransfer).then(open, (error: Error) => setFault(error.message));
       }}
     >
-      <Viewport from={[10, 26, 110]} fov={30} frameloop="demand">
+      <Viewport from={[8, 26, 105]} fov={30} frameloop="demand">
         <Outdoors radiusM={50} />
         <LODWorld key={dropped?.key} store={store} fetch={dropped?.fetch} onError={({ message }) => setFault(message)}>
           <Lineup {...(dropped ? { src: dropped.src } : { object: sample })} />

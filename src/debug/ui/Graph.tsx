@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { MOST_SAMPLES } from '../history';
 
 interface GraphProps {
   label: string;
@@ -14,9 +13,11 @@ const HEADROOM = 1.15;
 
 /** A figure over time, from zero up, with its budget as a dashed line. */
 export function Graph({ label, now, values, budget, format }: GraphProps): ReactNode {
-  const top = HEADROOM * Math.max(...values, budget ?? 0) || 1;
-  const start = MOST_SAMPLES - values.length;
-  const line = values.map((value, at) => `${start + at},${(1 - value / top).toFixed(3)}`).join(' ');
+  // A peak far over the budget is cut off, or the budget's line would lie on the floor.
+  const peak = Math.min(Math.max(...values, budget ?? 0), Math.max(2 * (budget ?? Infinity), now ?? 0));
+  const top = HEADROOM * peak || 1;
+  const width = Math.max(1, values.length - 1);
+  const line = values.map((value, at) => `${at},${Math.max(0, 1 - value / top).toFixed(3)}`).join(' ');
   return (
     <figure className={budget && now! > budget ? 'lod-over' : ''}>
       <figcaption>
@@ -25,10 +26,10 @@ export function Graph({ label, now, values, budget, format }: GraphProps): React
           {now === undefined ? '–' : format(now)}
         </output>
       </figcaption>
-      <svg viewBox={`0 0 ${MOST_SAMPLES - 1} 1`} preserveAspectRatio="none" aria-hidden>
-        <polygon points={`${start},1 ${line} ${MOST_SAMPLES - 1},1`} />
+      <svg viewBox={`0 0 ${width} 1`} preserveAspectRatio="none" aria-hidden>
+        <polygon points={`0,1 ${line} ${values.length - 1},1`} />
         <polyline points={line} />
-        {budget && <line x2={MOST_SAMPLES} y1={1 - budget / top} y2={1 - budget / top} />}
+        {budget && <line x2={width} y1={1 - budget / top} y2={1 - budget / top} />}
       </svg>
       {budget && <small>budget {format(budget)}</small>}
     </figure>

@@ -19,6 +19,8 @@ export const STYLES = /* css */ `
   h4 { margin-top: 3px; font-size: 11px; }
   .tp-rotv { font-size: 12px; }
   .tp-lblv_l { padding: 0; }
+  .tp-lstv .tp-lstv_s { background: #2b313b; color: var(--text); font-weight: normal; }
+  .tp-lstv .tp-lstv_m svg path { fill: var(--dim); }
   .tp-sldv_k::before { background: var(--accent); }
 
   .lod-title { position: relative; display: flex; gap: 8px; align-items: center; padding: 10px 12px; color: var(--dim); }
@@ -56,7 +58,7 @@ export const STYLES = /* css */ `
   polygon { fill: var(--accent); opacity: 0.18; }
   polyline, line { fill: none; stroke: var(--accent); stroke-width: 1.5; vector-effect: non-scaling-stroke; }
   line { stroke: var(--busy); stroke-width: 1; stroke-dasharray: 3 3; }
-  .lod-bar { display: grid; grid-template-columns: 112px 1fr 40px; gap: 6px; align-items: center; margin-top: -3px; }
+  .lod-bar { display: grid; grid-template-columns: 118px 1fr 40px; gap: 6px; align-items: center; margin-top: -3px; }
   .lod-bar i { height: 7px; border-radius: 4px; background: linear-gradient(var(--accent) 0 0) no-repeat var(--well); }
   .lod-histogram { display: flex; gap: 3px; align-items: end; height: 54px; font-size: 10px; text-align: center; }
   .lod-histogram li { flex: 1; min-width: 0; }
