@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { DEFAULT_SETTINGS, type ForcedLevel, type LODBudget, type LODSettings } from '../core/settings';
 import type { LODStore } from '../core/store';
@@ -22,7 +22,9 @@ export function Settings({ store, views, changeViews }: ViewProps & { store: LOD
   useStore(store, (state) => JSON.stringify([readSettings(state), state.fov]));
   const state = store.getState();
   const { configure, setFov, fov } = state;
-  const [first] = useState(() => firstStates.get(store) ?? firstStates.set(store, state).get(store)!);
+  const first = firstStates.get(store) ?? firstStates.set(store, { ...state }).get(store)!;
+  // It is not known before the first frame.
+  first.fov ??= fov;
 
   const slider = (label: string, name: 'pixelError' | 'hysteresis' | 'fadeDuration', max: number): Field => ({
     label,
@@ -46,12 +48,12 @@ export function Settings({ store, views, changeViews }: ViewProps & { store: LOD
     fov !== null && {
       label: 'Field of view',
       value: fov,
-      range: [2, 120],
+      range: [1, 170],
       step: 1,
       format: formatNumber,
       onChange: setFov,
     },
-    budget('Triangle budget', 'triangles', 2e6, 5000),
+    budget('Triangle budget', 'triangles', 1e7, 10_000),
     budget('MB budget', 'memoryMB', 4096, 16),
     budget('FPS budget', 'fps', 120, 5),
     { label: 'Occlusion', value: state.occlusion, onChange: (occlusion: boolean) => configure({ occlusion }) },

@@ -12,6 +12,7 @@ import type { World } from '../../scene/world';
 export interface Target {
   group: LODGroup;
   title: string;
+  hit: Intersection & LODHit;
   /** Null when three draws all of the object. */
   spot: Spot | null;
 }
@@ -46,12 +47,17 @@ export function findTarget({ camera, root }: World, pointer: Vector2): Target | 
     if (!group) continue;
     const name = hit.instanceId === undefined ? nameOf(group) : `${nameOf(group)} #${hit.instanceId}`;
     const title = hit.part && hit.part.name !== nameOf(group) ? `${name} › ${hit.part.name}` : name;
-    return { group, title, spot: findSpot(group, hit) };
+    return { group, title, hit, spot: findSpot(group, hit) };
   }
   return null;
 }
 
-export function locate({ spot }: Target): Located | null {
+export function locate(target: Target): Located | null {
+  const { group, hit } = target;
+  if (!group.owner) return null;
+  // New thresholds, or a new model, replace the component's pieces.
+  if (!target.spot?.placed.ids.length) target.spot = findSpot(group, hit);
+  const { spot } = target;
   if (!spot) return null;
   const { population } = spot.placed.owner.world;
   const id = spot.placed.ids[spot.copy];

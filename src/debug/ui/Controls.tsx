@@ -21,11 +21,11 @@ export function Controls({ fields: entries }: { fields: (Field | false)[] }): Re
   const follow = useRef<() => void>(null);
   useLayoutEffect(() => void (latest.current = fields));
 
-  const layout = fields.map(({ label }) => label).join();
+  const layout = fields.map((field) => [field.label, rangeOf(field)]).join();
   useEffect(() => {
     const pane = new Pane({ container: container.current! });
     const values = latest.current.map(({ value }) => ({ value }));
-    // Tweakpane takes a refresh for a change, and would hand back a value that it has clamped.
+    // Tweakpane takes a refresh for a change.
     let isFollowing = false;
     const elements = latest.current.map((field, at) => {
       const binding = pane.addBinding(values[at], 'value', toParams(field));
@@ -48,16 +48,18 @@ export function Controls({ fields: entries }: { fields: (Field | false)[] }): Re
   return <div ref={container} />;
 }
 
-function toParams({ label, value, range, step, format, options }: Field): BindingParams {
+/** A slider's range grows to hold a value that the app has set. */
+function rangeOf({ value, range }: Field): Field['range'] {
+  if (!range) return undefined;
+  const doublings = Math.max(0, Math.ceil(Math.log2(Number(value) / range[1])));
+  return [Number(value) < range[0] ? 0 : range[0], range[1] * 2 ** doublings];
+}
+
+function toParams(field: Field): BindingParams {
+  const { label, step, format, options } = field;
   if (options) return { label, view: 'list', options: options.map(([text, value]) => ({ text, value })) };
-  if (!range) return { label };
-  return {
-    label,
-    min: Math.min(range[0], Number(value)),
-    max: Math.max(range[1], Number(value)),
-    keyScale: step,
-    format,
-  };
+  const [min, max] = rangeOf(field) ?? [];
+  return { label, min, max, keyScale: step, format };
 }
 
 /** A dragged slider gives numbers of seventeen digits. */
