@@ -1,5 +1,5 @@
 export type { ForcedLevel, LODBudget, LODSettings } from './core/settings';
-export { createLODStore, type LODState, type LODStats, type LODStore } from './core/store';
+export { createLODStore, type LODState, type LODStats, type LODStore, type LODStreamingStats } from './core/store';
 export { DitherFade, type DitherFadeProps } from './react/DitherFade';
 export { Imposter, type ImposterProps } from './react/Imposter';
 export { LODPart, type LODPartProps } from './react/LODPart';

@@ -80,8 +80,14 @@ export class LevelPicker {
           : hierarchy.metric === 'distance'
             ? distance / view.zoom
             : unitsPerUnit / (region.radius * view.focalLength);
-      level = chooseLevel(region.thresholds, allowance * errorScale, current, crowd.hysteresis ?? hysteresis);
+      level = chooseLevel(
+        region.thresholds,
+        allowance * errorScale * (region.supply?.errorScale ?? 1),
+        current,
+        crowd.hysteresis ?? hysteresis,
+      );
     }
+    if (region.supply) return region.supply.usableLevel(level);
 
     return hierarchy.standIns ? hierarchy.standIns[level] : level;
   }
@@ -118,7 +124,9 @@ export class LevelPicker {
     const current = states ? states.levels[slot] & LEVEL_BITS : NO_LEVEL;
     const scale = this.population.placements.shapes[id * SHAPE_STRIDE + SCALE];
     let level = this.levelAt(crowd, region, this.distance, scale, current);
-    while (this.isCut && region.hollow?.[level]) level--;
+    while ((this.isCut || selection.skipsBakes) && region.hollow?.[level]) level--;
+    const { supply } = region;
+    if (supply && inView) level = supply.standIn(level, id, selection.view, this.distance);
     // The children's memory is fresh only if they were drawn a frame ago.
     const fadedBefore = commits ? states!.fadeAt(slot) : undefined;
     const childrenWereSeen =
@@ -139,7 +147,10 @@ export class LevelPicker {
     list.fades++;
     for (let at = region.levels.length - 1, upper = to; at >= 0 && upper > from; at--) {
       const lower = at === 0 ? from : Math.max(from, Math.round(fade.finerShares[at] * DITHER_STEPS));
-      if (lower < upper) this.draw(region, at, containment, childrenWereSeen, lower, upper);
+      if (lower < upper) {
+        const isAtHand = !supply || supply.canDraw(at, id, selection.view);
+        this.draw(region, isAtHand ? at : level, containment, childrenWereSeen, lower, upper);
+      }
       upper = Math.min(upper, lower);
     }
   }
@@ -159,12 +170,29 @@ export class LevelPicker {
       gate.ownTo = to;
     }
     const { clusters } = region.levels[level];
-    if (clusters) this.drawClusters(clusters, containment, packDither(from, to));
+    const guests = region.supply?.guestsOf(this.id);
+    if (guests) this.visitGuests(guests, containment, wasSeen, from, to);
+    else if (clusters) this.drawClusters(clusters, containment, packDither(from, to));
     else if (level > 0 || children.length === 0) {
       this.selection.list.add(this.id, region, level, packDither(from, to));
     } else {
       for (let at = 0; at < children.length; at++) this.visit(children[at], containment, wasSeen, from, to);
     }
+  }
+
+  private visitGuests(guests: readonly number[], outer: Containment, wasSeen: boolean, from: number, to: number): void {
+    const { id, crowd, onSwitch, population } = this;
+    // Their switches are not those of a whole object, and making them may have moved the placements' arrays.
+    this.onSwitch = null;
+    this.roots = population.rootStates;
+    for (let at = 0; at < guests.length; at++) {
+      this.id = guests[at];
+      this.crowd = population.placements.owners[this.id]!;
+      this.visit(this.crowd.hierarchy.root, outer, wasSeen, from, to);
+    }
+    this.id = id;
+    this.crowd = crowd;
+    this.onSwitch = onSwitch;
   }
 
   private drawClusters(clusters: readonly ClusterRegion[], containment: Containment, dither: Dither): void {

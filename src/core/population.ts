@@ -2,7 +2,7 @@ import type { Matrix4 } from 'three';
 import type { Cell } from './cell';
 import type { Gate } from './dither';
 import { LEVEL_BITS, LevelStates } from './level-states';
-import { Placements } from './placements';
+import { Placements, refill } from './placements';
 import { NO_LEVEL, type Hierarchy, type SelectableLevel } from './region';
 import { Sections } from './sections';
 import type { ForcedLevel } from './settings';
@@ -49,6 +49,9 @@ export class Population<Member extends Crowd = Crowd> {
   interiorStates(id: number, regionCount: number): LevelStates {
     let states = this.interiors.get(id);
     if (!states) this.interiors.set(id, (states = new LevelStates(new Uint8Array(regionCount).fill(NO_LEVEL))));
+    // A streamed tree grows.
+    if (states.levels.length < regionCount)
+      states.levels = refill(new Uint8Array(2 * regionCount).fill(NO_LEVEL), states.levels);
     return states;
   }
 

@@ -1,5 +1,6 @@
 import type { Box } from './box';
 import type { Facing } from './facing';
+import type { View } from './view';
 
 /** What selection knows of a level. The renderer adds what it draws. */
 export interface SelectableLevel {
@@ -38,6 +39,22 @@ export interface Region<Level extends SelectableLevel = SelectableLevel> {
   readonly hollow?: readonly boolean[];
   readonly children: readonly Region<Level>[];
   readonly sourceTriangles: number;
+  /** Set when it is streamed. */
+  readonly supply?: Supply;
+}
+
+/** Knows which levels of a streamed region are at hand. `id` is a placement, and `view` decides which children count. */
+export interface Supply {
+  /** The memory budget's factor on every limit. */
+  readonly errorScale: number;
+  /** The nearest level that is as good, where this one has failed or does not suit the style. */
+  usableLevel(level: number): number;
+  isLoaded(level: number): boolean;
+  canDraw(level: number, id: number, view: View): boolean;
+  /** What to draw for now. `distance` is in world units. */
+  standIn(wanted: number, id: number, view: View, distance: number): number;
+  /** The placements that are selected in its place, when it is repeated or has an origin of its own. */
+  guestsOf(id: number): readonly number[] | null;
 }
 
 export interface Hierarchy<Level extends SelectableLevel = SelectableLevel> {

@@ -124,7 +124,8 @@ export class Selector {
     const finest = this.picker.levelAt(crowd, root, Math.sqrt(nearSquared) - slack, cell.mostScale, current);
     const coarsest = this.picker.levelAt(crowd, root, Math.sqrt(farSquared) + slack, cell.leastScale, current);
     const isSplit = (finest === 0 && root.children.length > 0) || root.levels[finest].clusters !== null;
-    if (root.hollow?.[finest] && this.isCut(cell)) return NO_LEVEL;
+    if (root.supply?.isLoaded(finest) === false) return NO_LEVEL;
+    if (root.hollow?.[finest] && (this.selection.skipsBakes || this.isCut(cell))) return NO_LEVEL;
     return finest === coarsest && !isSplit && (memoryless || finest === current) ? finest : NO_LEVEL;
   }
 

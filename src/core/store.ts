@@ -1,6 +1,21 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import { DEFAULT_SETTINGS, mergeSettings, type LODSettings } from './settings';
 
+export interface LODStreamingStats {
+  /** Tiles in memory, then those on their way, then those that have failed. */
+  tiles: number;
+  loading: number;
+  failed: number;
+  /** Of those in memory and on their way, decoded. */
+  cacheBytes: number;
+  /** `budget.memoryMB`, or the device's default, in bytes. */
+  budgetBytes: number;
+  /** Of the tiles and indexes of the tilesets that are shown. */
+  downloadedBytes: number;
+  /** True while the view is coarser than `pixelError` asks, as more would not fit. */
+  isMemoryLimited: boolean;
+}
+
 export interface LODStats {
   /** What the kit drew for the main camera in the last frame. */
   triangles: number;
@@ -20,8 +35,10 @@ export interface LODStats {
   effectivePixelError: number;
   /** Triangles by which even the coarsest levels exceed `budget.triangles`. */
   excessTriangles: number;
-  /** Bytes of the kit's own geometry, bakes and batches. */
+  /** Bytes of the kit's own geometry, tiles, bakes and batches. */
   memoryBytes: number;
+  /** Null when nothing streams. */
+  streaming: LODStreamingStats | null;
   /** Loads and builds since the world was last settled. */
   progress: { done: number; total: number };
 }
@@ -59,6 +76,7 @@ export function createLODStore(settings: Partial<LODSettings> = {}): LODStore {
       effectivePixelError: settings.pixelError ?? DEFAULT_SETTINGS.pixelError,
       excessTriangles: 0,
       memoryBytes: 0,
+      streaming: null,
       progress: { done: 0, total: 0 },
     },
     settled: false,

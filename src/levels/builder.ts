@@ -6,12 +6,15 @@ import { bakeImpostor } from './impostor/bake-impostor';
 import type { LevelTree } from './level-tree';
 import { measureAuthoredLevels } from './measure-authored-levels';
 import type { Primitive, SourceModel } from './source-model';
+import { decodeTile } from './tileset/decode-tile';
 
 /** What to make of a model: a tree of levels, with or without bakes, or its impostor alone. */
 export type Recipe = { kind: 'levels'; bake: boolean } | { kind: 'impostor'; resolutionPx?: number; views?: number };
 
 /** The work that a worker does. Primitives are sent ahead one at a time, so that no message stalls the page. */
 export class Builder {
+  /** For a site whose `createWorker` starts this script in place of the tiles' own. */
+  readonly decodeTile = decodeTile;
   private primitives: Primitive[] = [];
 
   receive(primitive: Primitive): void {

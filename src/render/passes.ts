@@ -28,6 +28,10 @@ export class Passes {
     return this.list().reduce((sum, pass) => sum + pass.bytes, this.pools.bytes + this.blocks.bytes);
   }
 
+  list(): Pass[] {
+    return [this.main, ...[...this.others.values()].flat()];
+  }
+
   passFor(camera: Camera, face: number): Pass {
     const faces = this.others.get(camera) ?? this.others.set(camera, []).get(camera)!;
     const pass = (faces[face] ??= this.create());
@@ -56,10 +60,6 @@ export class Passes {
         this.freeIndices.push(pass.index);
       }
     }
-  }
-
-  private list(): Pass[] {
-    return [this.main, ...[...this.others.values()].flat()];
   }
 
   private create(): Pass {

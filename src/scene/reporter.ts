@@ -51,7 +51,7 @@ export class Reporter {
   }
 
   private measure(): LODStats {
-    const { views, population, workshop } = this.world;
+    const { views, population, workshop, feeds } = this.world;
     const { list, selection } = views.main;
     return {
       triangles: list.triangles,
@@ -62,9 +62,10 @@ export class Reporter {
       objectsDrawn: list.objectsDrawn,
       objectsByLevel: list.objectsByLevel.slice(0, list.objectsByLevel.findLastIndex(Boolean) + 1),
       fades: list.fades,
-      effectivePixelError: selection.pixelError * selection.errorScale,
+      effectivePixelError: selection.pixelError * selection.errorScale * feeds.errorScale,
       excessTriangles: views.budget.excess,
-      memoryBytes: workshop.library.bytes + views.passes.bytes,
+      memoryBytes: workshop.library.bytes + views.passes.bytes + feeds.bytes,
+      streaming: feeds.measure(),
       progress: { done: this.total - this.pending, total: this.total },
     };
   }

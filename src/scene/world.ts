@@ -1,14 +1,16 @@
-import type { Camera, Group, Object3D, WebGLRenderer } from 'three';
+import type { Camera, Object3D, WebGLRenderer } from 'three';
 import { Population } from '../core/population';
 import { SharedPool } from '../core/shared-pool';
 import { SlicedJobs } from '../core/sliced-jobs';
 import type { LODStore } from '../core/store';
+import type { Pass } from '../render/pass';
 import { RenderHooks, type RenderListener } from '../render/render-hooks';
 import { ModelLoader } from '../stream/model-loader';
 import { WorldRoot } from './bypass';
 import { FovLink } from './camera-fov';
 import { openWorlds } from './debug-link';
 import { Dissolves } from './dissolve';
+import { Feeds } from './feed';
 import { Library } from './models/library';
 import { WorkerPool } from './models/worker-pool';
 import { Notices } from './notices';
@@ -45,9 +47,10 @@ export class World implements RenderListener {
   readonly templates = new SharedPool<string, Template>();
   readonly veils = new Veils();
   readonly ancestry = new Ancestry(this.veils);
-  readonly root: Group = new WorldRoot(this.ancestry);
+  readonly root = new WorldRoot(this.ancestry);
   readonly dissolves = new Dissolves(this);
   readonly owners = new Owners(this);
+  readonly feeds = new Feeds(this);
   readonly notices = new Notices();
   readonly switchListeners = new Set<(event: LODSwitch) => void>();
   readonly workshop: Workshop;
@@ -81,7 +84,7 @@ export class World implements RenderListener {
       library,
     };
     this.hooks.last.add(library.atlases.useEdgeSeal());
-    this.files = new ModelFiles(new ModelLoader(renderer, this.options));
+    this.files = new ModelFiles(new ModelLoader(renderer, this.options), this);
     this.rayTrees = new RayTrees(this.workshop);
     this.views = new Views(this.population, renderer, store.getState());
     this.views.selector.picker.onSwitch = (id, from, to, distance) => this.noteSwitch(id, from, to, distance);
@@ -96,7 +99,7 @@ export class World implements RenderListener {
 
   /** Loads and builds that are waiting or under way. */
   get pendingWork(): number {
-    return this.workshop.jobs.size + this.workshop.library.workers.size + this.files.loadingCount;
+    return this.workshop.jobs.size + this.workshop.library.workers.size + this.files.loadingCount + this.feeds.pending;
   }
 
   /** True when the next frame would differ from the last, even with nothing new. */
@@ -157,6 +160,7 @@ export class World implements RenderListener {
     this.fov.follow(camera);
     this.dissolves.advance(step);
     this.veils.nextFrame();
+    if (this.feeds.size > 0) for (const feed of this.feeds) feed.beforeFrame?.(frame);
 
     if (!this.wasRendered) {
       this.root.updateWorldMatrix(true, false);
@@ -186,7 +190,7 @@ export class World implements RenderListener {
       if (!this.wasRendered) this.changesComeLate = isLate;
       this.wasRendered = true;
       this.endSelection();
-    } else pass = views.showOther(camera);
+    } else pass = this.showOther(camera);
     this.beginListing(false);
     return pass.offer();
   }
@@ -200,6 +204,15 @@ export class World implements RenderListener {
   endListing(): void {
     this.veils.takeOff();
     this.ancestry.closeBypasses();
+  }
+
+  /** Such as a mirror's, or that of drei's `ContactShadows`, which overrides the materials. */
+  private showOther(camera: Camera): Pass {
+    const pass = this.views.passes.passFor(camera, 0);
+    const skipsBakes = this.root.isOverridden;
+    if (skipsBakes !== pass.selection.skipsBakes) pass.selectedAt = -1;
+    pass.selection.skipsBakes = skipsBakes;
+    return this.views.showOther(camera);
   }
 
   private beginListing(isShadow: boolean): void {
@@ -226,7 +239,7 @@ export class World implements RenderListener {
   }
 
   /** After the frame, so that the app's callbacks never run inside a render. */
-  private reportSoon(): void {
+  reportSoon(): void {
     if (!this.isReportDue) queueMicrotask(this.reportNow);
     this.isReportDue = true;
   }
@@ -241,6 +254,7 @@ export class World implements RenderListener {
       this.options.onSwitch?.(event);
       for (const listener of this.switchListeners) listener(event);
     }
+    if (this.feeds.size > 0) for (const feed of this.feeds) feed.afterFrame?.();
     this.reporter.report();
   };
 

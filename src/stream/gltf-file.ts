@@ -1,3 +1,5 @@
+import { isBuiltTileset } from '../levels/tileset/read-index';
+
 /** The fields of a glTF document that the kit reads itself. */
 export interface GltfJson {
   asset: { version: string };
@@ -23,7 +25,7 @@ const HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
 const OLD_VERSION = 'is not glTF 2. Export it again as glTF 2.0.';
 
-/** Tells GLB from glTF by content. Throws errors that read on from the file's name. */
+/** Tells GLB from glTF by content, and lets the command's tilesets through. Throws errors that read on from the file's name. */
 export function readGltfFile(bytes: ArrayBuffer): GltfFile {
   if (bytes.byteLength === 0) throw new Error('is empty. Upload the file again.');
   const isGlb = bytes.byteLength >= 4 && new DataView(bytes).getUint32(0, true) === GLB_MAGIC;
@@ -68,6 +70,10 @@ function readJson(bytes: ArrayBuffer | undefined): GltfJson {
     throw new Error(`is cut off or damaged (${String(cause)}). Upload the file again.`, { cause });
   }
   if (!json.asset) throw new Error('is JSON, but not glTF. Check that the URL is that of the model.');
+  if ('geometricError' in json || 'root' in json) {
+    if (isBuiltTileset(json)) return json as unknown as GltfJson;
+    throw new Error("is 3D Tiles that `r3f-lod build` did not write. Show it with <LODTiles> from 'r3f-lod/tiles'.");
+  }
   if (!String(json.asset.version).startsWith('2.')) throw new Error(OLD_VERSION);
   return json as GltfJson;
 }

@@ -1,9 +1,11 @@
-import type { AnimationClip, Object3D, WebGLRenderer } from 'three';
+import { Group, type AnimationClip, type Object3D, type WebGLRenderer } from 'three';
 import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { isBuiltTileset } from '../levels/tileset/read-index';
 import { Decoders } from './decoders';
 import { download, nameOfUrl, type FetchFunction } from './download';
 import { readGltfFile } from './gltf-file';
 import { PolicyError } from './page-policy';
+import { withRetries } from './retry';
 
 export interface ModelLoaderOptions {
   /** Serves the file, its buffers and its textures. */
@@ -12,12 +14,25 @@ export interface ModelLoaderOptions {
   extendLoader?: (loader: GLTFLoader) => void;
 }
 
+/** The top of a tileset's index, not yet read. */
+export interface TilesetFile {
+  json: unknown;
+  /** As the app gave it, and after redirects. Both are absolute. */
+  url: string;
+  baseUrl: string;
+}
+
 export interface LoadedModel {
+  /** Empty for a tileset. */
   scene: Object3D;
+  tileset?: TilesetFile;
   animations: AnimationClip[];
   /** Frees the file's geometries, materials, textures and bitmaps. */
   dispose(): void;
 }
+
+/** Few, as a request that CORS forbids looks like one that may pass, and the app is waiting to hear of it. */
+const MOST_RETRIES = 3;
 
 /** Loads glTF and GLB files, with Draco, meshopt and KTX2 decoders that need no set-up. */
 export class ModelLoader {
@@ -65,9 +80,14 @@ export class ModelLoader {
     const { fetch, extendLoader } = this.options;
     const { signal } = lifetime;
     if (!URL.canParse(url, document.baseURI)) throw new Error('is not at a valid URL. Check its spelling.');
-    const { bytes, url: baseUrl } = await download(new URL(url, document.baseURI).href, signal, fetch);
+    const { href } = new URL(url, document.baseURI);
+    const { bytes, url: baseUrl } = await withRetries(() => download(href, signal, fetch), signal, MOST_RETRIES);
+    const file = readGltfFile(bytes);
+    if (isBuiltTileset(file.json)) {
+      return { scene: new Group(), animations: [], tileset: { json: file.json, url: href, baseUrl }, dispose() {} };
+    }
     const request = {
-      file: readGltfFile(bytes),
+      file,
       baseUrl,
       fetch,
       signal,

@@ -1,6 +1,7 @@
 import type { Object3D, Texture, WebGLRenderer } from 'three';
 import { SharedPool } from '../../core/shared-pool';
 import type { Bake } from '../../levels/bake';
+import type { Vector } from '../../levels/picture/view';
 import type { Finish } from '../finish';
 import { Shape, type Triangles } from '../shape';
 import { GUTTER_PX } from './atlas';
@@ -41,20 +42,23 @@ export class BakedShapes {
     return this.sheets.bytes;
   }
 
-  /** The bake's maps are kept, for a lost context, and must not change. */
-  add(bake: Bake, traits: Traits = {}): BakedShape {
+  /** The bake's maps are kept, for a lost context, and must not change. `isAlone` keeps it out of the shared atlases. */
+  add(bake: Bake, traits: Traits = {}, isAlone = false): BakedShape {
     const isImpostor = bake.kind === 'impostor';
     const layers = chooseLayers(bake.maps, isImpostor);
     // An impostor's shader keeps within each cell by itself.
-    const place = this.sheets.add(layers, isImpostor ? 0 : GUTTER_PX);
+    const place = isAlone ? this.sheets.addAlone(layers) : this.sheets.add(layers, isImpostor ? 0 : GUTTER_PX);
     const triangles = isImpostor ? impostorTriangles(bake, layers, place) : proxyTriangles(bake, layers, place);
     const kind = !isImpostor && bake.cutOut ? 'cutOutProxy' : bake.kind;
     return this.hold(triangles, this.acquireFinish(kind, place.sheet, traits, FINISHES[kind]), place.free);
   }
 
-  /** A ready picture on a unit square round the origin, which turns to the eye. The texture stays the caller's. */
-  billboard(map: Texture, traits: Traits = {}): BakedShape {
-    return this.hold(card([0, 0, 0]), this.acquireFinish('billboard', map, traits, billboardFinish));
+  /** A ready picture on a card, which turns to the eye. The texture stays the caller's. */
+  billboard(map: Texture, center: Vector = [0, 0, 0], size = [1, 1], traits: Traits = {}): BakedShape {
+    return this.hold(
+      card(center, { lodCardSize: size }),
+      this.acquireFinish('billboard', map, traits, billboardFinish),
+    );
   }
 
   /**

@@ -50,7 +50,7 @@ export class Sheets {
     return [...this.sheets].filter((sheet) => sheet instanceof Atlas);
   }
 
-  private addAlone(layers: Layers): Place {
+  addAlone(layers: Layers): Place {
     const sheet = Sheet.ofOne(layers, this.renderer);
     this.sheets.add(sheet);
     return { sheet, left: 0, bottom: 0, free: () => this.drop(sheet) };

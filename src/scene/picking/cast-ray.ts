@@ -19,6 +19,8 @@ const localRay = new Ray();
  */
 export function castRay(owner: Owner, raycaster: Raycaster, hits: Intersection[]): false | undefined {
   const { template, loose, group } = owner;
+  const tiles = owner.source?.tiles;
+  if (tiles) forEachCopyOnRay(tiles, raycaster.ray, (copy) => tiles.castRay(copy, raycaster, hits));
   if (!template) return undefined;
   const keep = (found: Intersection[], node: NodeWatch, instance: number): void => {
     for (const hit of found) {

@@ -18,20 +18,27 @@ export interface LODHit {
 
 /** Adds the part and the instance to a hit on one of an owner's nodes. False when what it hit does not show. */
 export function describeHit(hit: Intersection, owner: Owner, node: NodeWatch, instance: number): boolean {
-  const { template, instances, styles, world } = owner;
+  const template = owner.template!;
   const table = owner.partTable!;
-  const style = styles.resolve(node, table);
-  const { piece, level } = template!.layout.levelOf(node) ?? {};
+  const { piece, level } = template.layout.levelOf(node) ?? {};
   const isDrawnLevel = !piece || owner.placed.get(piece)?.levelOf(instance) === level;
   // A hidden mesh in JSX is R3F's way to make a hit box.
-  const isShown = owner.isShown && (template!.isMounted || node.isShown);
-  if (!isShown || !isDrawnLevel || style.pickable === false || style.shownOpacity === 0 || isDissolved(owner.group))
-    return false;
-  if (node.isBoundary) return true;
-  if (isClipped(hit, world.renderer)) return false;
+  if (!isDrawnLevel || !(template.isMounted || node.isShown)) return false;
+  if (node.isBoundary) return isPickable(owner, table.partOf(node));
+  return describePartHit(hit, owner, table.partOf(node), table.numberOf(node), instance);
+}
 
-  const number = table.numberOf(node);
-  const description: LODHit = { part: table.parts[number] ?? null };
+/** The same for a hit on a part, whose `number` is its place among the model's parts or -1. */
+export function describePartHit(
+  hit: Intersection,
+  owner: Owner,
+  part: LODPartInfo | null,
+  number: number,
+  instance: number,
+): boolean {
+  const { instances, world } = owner;
+  if (!isPickable(owner, part) || isClipped(hit, world.renderer)) return false;
+  const description: LODHit = { part };
   if (instances)
     Object.assign(description, { instanceId: instances.idAt(instance), instance: instances.itemAt(instance) });
   // R3F tells hovered things apart by `index` too.
@@ -49,6 +56,11 @@ export function acceptHit(hit: Intersection): boolean {
     if (node) return owner.template!.isMounted && describeHit(hit, owner, node, 0);
   }
   return true;
+}
+
+function isPickable({ styles, isShown, group }: Owner, part: LODPartInfo | null): boolean {
+  const { pickable, shownOpacity } = styles.resolvePart(part);
+  return isShown && pickable !== false && shownOpacity > 0 && !isDissolved(group);
 }
 
 function isDissolved(object: Object3D | null): boolean {

@@ -1,7 +1,6 @@
 import { Hasher, identityOf } from '../../core/hasher';
 import { PartPalette } from '../../render/part-palette';
 import type { Dress } from '../models/dress';
-import type { Bundle } from '../template/bundle';
 import type { Style } from './style';
 
 type PartsDress = Pick<
@@ -16,7 +15,7 @@ export class BundleStyles {
   private palette: PartPalette | null = null;
   private version = 0;
 
-  constructor(private readonly bundle: Bundle) {}
+  constructor(private readonly bundle: { members: readonly unknown[] }) {}
 
   /** Tells whether the bundle must be dressed again. A new colour for a painted part needs only the palette. */
   set(part: number, style: Style, whole: Style): boolean {

@@ -34,12 +34,15 @@ export class LODGroup extends KitGroup {
 
   /** @internal `Box3.setFromObject`, and so drei's `Bounds`, takes the `boundingBox` of an object that has a geometry. */
   get geometry(): BufferGeometry | undefined {
-    return this.owner?.source?.template?.isMounted === false ? NO_VERTICES : undefined;
+    const source = this.owner?.source;
+    return source?.tiles || source?.template?.isMounted === false ? NO_VERTICES : undefined;
   }
 
   /** @internal */
   get boundingBox(): Box3 | undefined {
-    return this.geometry && measureCopies(this.owner!.source!.template!.nodes, this.owner!.instances);
+    if (!this.geometry) return undefined;
+    const { source, instances } = this.owner!;
+    return measureCopies(source!.tiles?.bounds ?? measureNodes(source!.template!.nodes, null, new Box3()), instances);
   }
 
   /** Moves, turns, scales or colours one of the `instances`, by its `id` or else its index. */
@@ -57,13 +60,14 @@ export class LODGroup extends KitGroup {
 
   /** Parents first. Empty until the model has loaded. */
   getParts(): readonly LODPartInfo[] {
-    return this.owner?.partTable?.parts ?? [];
+    return (this.owner?.source?.tiles ?? this.owner?.partTable)?.parts ?? [];
   }
 
   /** A part's bounds in world space, in the first instance if there are several. Empty for an unknown id. */
   getPartBounds(id: string, target = new Box3()): Box3 {
     const { owner } = this;
     this.updateWorldMatrix(true, false);
+    if (owner?.source?.tiles) return owner.source.tiles.measurePart(id, target);
     return owner?.partTable ? measureNodes(owner.partTable.drawablesOf(id), owner, target) : target.makeEmpty();
   }
 

@@ -29,8 +29,7 @@ export function measureNodes(nodes: readonly NodeWatch[], owner: Owner | null, t
 }
 
 /** The bounds of all copies of a model, in its component's space. */
-export function measureCopies(nodes: readonly NodeWatch[], instances: Instances | null): Box3 {
-  const model = measureNodes(nodes, null, new Box3());
+export function measureCopies(model: Box3, instances: Instances | null): Box3 {
   if (!instances) return model;
   const copies = new Box3();
   for (let at = 0; at < instances.count; at++)

@@ -1,21 +1,23 @@
 import { SharedPool } from '../../core/shared-pool';
+import { nameOfUrl } from '../../stream/download';
 import type { LoadedModel, ModelLoader } from '../../stream/model-loader';
+import type { Tileset } from '../streaming/tileset';
+import type { World } from '../world';
 
 /** One URL's model, loaded once for all who use it. */
 export class ModelFile {
   model: LoadedModel | null = null;
+  tileset: Tileset | null = null;
   error: Error | null = null;
   /** Told when it has loaded or failed. */
   readonly listeners = new Set<() => void>();
   private readonly download = new AbortController();
 
-  constructor(url: string, loader: ModelLoader) {
+  constructor(url: string, loader: ModelLoader, world: World) {
     loader
       .load(url, this.download.signal)
-      .then(
-        (model) => (this.download.signal.aborted ? model.dispose() : (this.model = model)),
-        (error: Error) => (this.error = error),
-      )
+      .then((model) => (this.download.signal.aborted ? model.dispose() : this.accept(model, world)))
+      .catch((error: Error) => (this.error = error))
       .finally(() => [...this.listeners].forEach((tell) => tell()));
   }
 
@@ -26,11 +28,32 @@ export class ModelFile {
   dispose(): void {
     this.download.abort();
     this.model?.dispose();
+    this.tileset?.dispose();
+  }
+
+  private async accept(model: LoadedModel, world: World): Promise<void> {
+    if (model.tileset) {
+      const { Tileset } = await import('../streaming/tileset');
+      try {
+        if (!this.download.signal.aborted) this.tileset = new Tileset(model.tileset, world);
+      } catch (cause) {
+        throw new Error(
+          `r3f-lod: the tileset ${nameOfUrl(model.tileset.url)} is refused: ${(cause as Error).message}.`,
+          { cause },
+        );
+      }
+    }
+    // A file's scene is no node, and with a name it would be a part that holds all others.
+    model.scene.name = '';
+    this.model = model;
   }
 }
 
 export class ModelFiles extends SharedPool<string, ModelFile> {
-  constructor(private readonly loader: ModelLoader) {
+  constructor(
+    private readonly loader: ModelLoader,
+    private readonly world: World,
+  ) {
     super();
   }
 
@@ -42,7 +65,7 @@ export class ModelFiles extends SharedPool<string, ModelFile> {
 
   /** Returns the file, and a function that lets go of it. */
   open(url: string, listener: () => void): [ModelFile, () => void] {
-    const file = this.acquire(url, () => new ModelFile(url, this.loader));
+    const file = this.acquire(url, () => new ModelFile(url, this.loader, this.world));
     file.listeners.add(listener);
     const close = (): void => {
       file.listeners.delete(listener);

@@ -1,4 +1,4 @@
-import type { PartTable } from '../template/part-table';
+import type { LODPartInfo, PartTable } from '../template/part-table';
 import type { NodeWatch } from '../watch/node-watch';
 import { NO_STYLE, Style, type LODPartStyle } from './style';
 
@@ -17,6 +17,10 @@ export class PartStyles {
 
   get size(): number {
     return this.byId.size + this.lifted.size;
+  }
+
+  get ids(): string[] {
+    return [...this.byId.keys()];
   }
 
   set(id: string, style: LODPartStyle | null): void {
@@ -58,9 +62,13 @@ export class PartStyles {
 
   /** A node's style: for each field, the most specific wins. The result is reused by the next call. */
   resolve(node: NodeWatch, table: PartTable): Style {
+    return this.resolvePart(table.partOf(node));
+  }
+
+  resolvePart(nearest: LODPartInfo | null): Style {
     const { resolved } = this;
     resolved.color = resolved.emissive = resolved.opacity = resolved.pickable = resolved.visible = undefined;
-    for (let part = table.partOf(node); part; part = part.parent) {
+    for (let part = nearest; part; part = part.parent) {
       const style = this.byId.get(part.id);
       if (style) resolved.inherit(style);
     }

@@ -15,7 +15,7 @@ const color = new Color();
 
 /** The copies of one piece that one component shows: one for each instance, and for each of a repeater's own. */
 export class PlacedPiece {
-  readonly wardrobe: Wardrobe;
+  readonly wardrobe: Pick<Wardrobe, 'dress' | 'restylePart' | 'reset'>;
   /** Placement ids, by copy. */
   ids = new Uint32Array(0);
   /** For authored levels in which three draws something: a gate for each copy and level. */

@@ -16,7 +16,9 @@ export class PlacedPieces extends Map<Piece, PlacedPiece> {
 
   /** The owner's loose things must be up to date. */
   follow(template: Template | null): void {
-    for (const [piece, placed] of this) if (!template?.layout.pieces.has(piece) && this.delete(piece)) placed.dispose();
+    for (const [piece, placed] of this)
+      if (placed !== this.owner.source?.tiles && !template?.layout.pieces.has(piece) && this.delete(piece))
+        placed.dispose();
     if (!template) return;
     const { layout } = template;
     for (const piece of layout.pieces) if (!this.has(piece)) this.set(piece, new PlacedPiece(piece, this.owner));

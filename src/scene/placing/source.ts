@@ -3,6 +3,7 @@ import { clone as cloneWithBones } from 'three/addons/utils/SkeletonUtils.js';
 import { identityOf } from '../../core/hasher';
 import type { AuthoredThresholds } from '../../core/thresholds';
 import { ImposterGroup, LevelGroup, type Disguise } from '../groups';
+import type { PlacedTiles } from '../streaming/placed-tiles';
 import { Template } from '../template/template';
 import type { ModelFile } from './model-files';
 import type { Owner } from './owner';
@@ -28,6 +29,8 @@ export function sourceKey({ urls, fallbackUrl, object, jsx, hasInstances, author
 /** Turns a request into a template: at once, or as its files arrive. Templates of the same model are shared. */
 export class Source {
   template: Template | null = null;
+  /** Set in place of a template when the file is a tileset. */
+  tiles: PlacedTiles | null = null;
   animations: AnimationClip[] = [];
   private files: ModelFile[] = [];
   private readonly closers: (() => void)[] = [];
@@ -54,6 +57,7 @@ export class Source {
 
   dispose(): void {
     this.adopt(null, false);
+    this.tiles?.dispose();
     for (const close of this.closers) close();
   }
 
@@ -75,7 +79,12 @@ export class Source {
     }
     const { model } = this.files[0];
     this.animations = model?.animations ?? [];
+    const { tileset } = this.files.find((file) => file.tileset) ?? {};
+    if (tileset && (request.authored || request.disguise)) {
+      owner.fail(new Error('r3f-lod: a tileset has its own levels. Give it to a plain <ScreenLOD> as its only src.'));
+    }
     if (request.authored) this.shareLevels();
+    else if (tileset) this.tiles ??= tileset.place(owner);
     else if (model && this.animations.length > 0 && !request.disguise) this.mountPuppet(model.scene);
     else if (model) this.share([model.scene], () => [model.scene]);
     owner.pollSoon();
