@@ -22,6 +22,8 @@ export class Selection<Level extends SelectableLevel = SelectableLevel> {
   now = 0;
   /** Fades that began at or after this time are skipped. */
   skipFadesFrom = Infinity;
+  /** True for a render that overrides all materials, in which an impostor would draw nothing. */
+  skipsBakes = false;
   /** For a shadow map: the main camera's selection, whose authored levels it follows so that they do not shade each other. */
   shadowOf: Selection<Level> | null = null;
   /** Set once it has met such levels. */

@@ -1,4 +1,4 @@
-import { Group, type Object3D } from 'three';
+import { Group, type Object3D, type Scene } from 'three';
 import type { Ancestry } from './watch/ancestry';
 
 /**
@@ -44,6 +44,13 @@ export class Bypass {
 export class WorldRoot extends Group {
   constructor(private readonly ancestry?: Ancestry) {
     super();
+  }
+
+  /** True while its scene is rendered with one material for all. */
+  get isOverridden(): boolean {
+    let top: Object3D | null = this.parent;
+    while (top?.parent) top = top.parent;
+    return !!(top as Scene | null)?.overrideMaterial;
   }
 
   override updateMatrixWorld(force?: boolean): void {

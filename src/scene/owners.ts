@@ -40,13 +40,15 @@ export class Owners {
 
   /** Brings the placements up to date with the scene, whose world matrices must be current. */
   sync(): void {
-    const { clock } = this.world.workshop;
+    const { workshop, ancestry, population, renderer } = this.world;
+    const { clock } = workshop;
     this.isSyncing = true;
     this.switched.length = 0;
     clock.polls++;
-    this.world.ancestry.poll();
+    ancestry.poll();
     this.watched.poll(clock.thorough);
     this.unwatched.poll(clock.thorough);
+    if (population.sections.follow(renderer.clippingPlanes, renderer.localClippingEnabled)) population.version++;
     this.refreshAwake();
   }
 

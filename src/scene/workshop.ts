@@ -1,4 +1,5 @@
 import type { Material } from 'three';
+import type { Sections } from '../core/sections';
 import type { SharedPool } from '../core/shared-pool';
 import type { SlicedJobs } from '../core/sliced-jobs';
 import type { Library } from './models/library';
@@ -18,6 +19,7 @@ export interface Workshop {
   readonly clock: Clock;
   readonly jobs: SlicedJobs;
   readonly materials: SharedPool<Material, MaterialWatch>;
+  readonly sections: Sections;
   readonly library: Library;
 }
 

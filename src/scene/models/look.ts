@@ -68,7 +68,9 @@ export class Look {
         ? new LazyLevel(level.kind, () => level.primitives.flatMap((primitive) => this.cut(primitive)))
         : clusterLevel(level, this.toDraws(level), tree.bounds),
     );
+    const hollow = chain.map(({ bake }) => !!bake && this.build.origin.hasLevels);
     if (children.length > 0) {
+      hollow.unshift(false);
       thresholds.unshift(0);
       levels.unshift(CHILDREN);
     }
@@ -78,7 +80,7 @@ export class Look {
         : index === 0
           ? this.model.triangles
           : chain[0].primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
-    return { index, bounds: tree.bounds, radius: tree.radius, thresholds, levels, children, sourceTriangles };
+    return { index, bounds: tree.bounds, radius: tree.radius, thresholds, levels, hollow, children, sourceTriangles };
   }
 
   private holdsAny(tree: LevelTree, parts: ReadonlySet<number> | ReadonlyMap<number, number> | undefined): boolean {

@@ -2,7 +2,7 @@ import { Box3, Matrix4, type Ray } from 'three';
 import type { Box } from '../../core/box';
 import { Placements } from '../../core/placements';
 import { SpatialIndex } from '../../core/spatial-index';
-import { BILLBOARD_BOUNDS } from '../models/billboard';
+import { measureBillboard } from '../models/billboard';
 import type { Bundle } from '../template/bundle';
 import type { Piece } from '../template/piece';
 
@@ -15,8 +15,7 @@ export class MemberIndex {
   readonly placements = new Placements<null>();
   private readonly index = new SpatialIndex(this.placements, []);
 
-  private constructor({ anchor, offset }: Piece, { members, omitted, disguise }: Bundle) {
-    const toModel = new Matrix4().makeTranslation(offset.clone().negate());
+  private constructor(piece: Piece, { members, omitted, disguise }: Bundle) {
     this.placements.reserve(members.length);
     members.forEach((node, part) => {
       this.placements.add(null, part);
@@ -24,9 +23,9 @@ export class MemberIndex {
       const { geometry } = node.mesh!.mesh;
       // A box that is already there may be from before an edit.
       const { min, max } = new Box3().setFromBufferAttribute(geometry.attributes.position as never);
-      this.placements.setMatrix(part, node.matrixTo(anchor, matrix).premultiply(toModel));
+      this.placements.setMatrix(part, piece.locate(node, matrix));
       const bounds = [...min.toArray(), ...max.toArray()] as Box;
-      this.placements.setBounds(part, disguise?.kind === 'billboard' ? BILLBOARD_BOUNDS : bounds);
+      this.placements.setBounds(part, disguise?.kind === 'billboard' ? measureBillboard(matrix.identity()) : bounds);
       if (this.placements.isDrawable(part)) this.index.update(part);
     });
     this.index.refresh();

@@ -8,7 +8,6 @@ import { findLevelErrors } from '../models/level-errors';
 import type { Library } from '../models/library';
 import type { Outfit } from '../models/outfit';
 import type { WorkerPool } from '../models/worker-pool';
-import type { LevelSet } from '../template/level-set';
 import type { Piece } from '../template/piece';
 
 const NOTHING = createDrawLevel('none', []);
@@ -37,7 +36,7 @@ export function dressLevels(piece: Piece, outfits: readonly (Outfit | null)[], {
     const coarser = isReady.indexOf(true, at);
     return coarser >= 0 && coarser < set.levels.length ? coarser : Math.max(0, isReady.lastIndexOf(true, at));
   });
-  const { bounds, radius } = measureSet(set, piece.offset, outfits);
+  const { bounds, radius } = measureSet(piece, outfits);
   const root = { index: 0, bounds, radius, thresholds, levels, children: [], sourceTriangles: levels[0].triangles };
   // Thousands of components with the same levels share one chain, which selection then finds in the cache.
   const key = new Hasher().addText(metric).addAll(thresholds).addAll(standIns).addAll(bounds).add(radius);
@@ -74,15 +73,10 @@ function findThresholds({ set, bundles }: Piece, workers: WorkerPool): { metric:
 }
 
 /** Round all levels, whoever draws them. */
-function measureSet(
-  { anchor, levels }: LevelSet,
-  offset: Vector3,
-  outfits: readonly (Outfit | null)[],
-): { bounds: Box; radius: number } {
+function measureSet(piece: Piece, outfits: readonly (Outfit | null)[]): { bounds: Box; radius: number } {
   const box = new Box3();
   const spheres: Sphere[] = [];
-  const toModel = new Matrix4().makeTranslation(offset.clone().negate());
-  levels.forEach((level, at) => {
+  piece.set!.levels.forEach((level, at) => {
     const root = outfits[at]?.hierarchy.root;
     if (root) {
       const merged = new Box3().setFromArray(root.bounds);
@@ -94,7 +88,7 @@ function measureSet(
       if (!geometry?.attributes.position) continue;
       if (!geometry.boundingBox) geometry.computeBoundingBox();
       if (!geometry.boundingSphere) geometry.computeBoundingSphere();
-      const matrix = node.matrixTo(anchor, new Matrix4()).premultiply(toModel);
+      const matrix = piece.locate(node, new Matrix4());
       box.union(geometry.boundingBox!.clone().applyMatrix4(matrix));
       spheres.push(geometry.boundingSphere!.clone().applyMatrix4(matrix));
     }

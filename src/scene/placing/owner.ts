@@ -1,4 +1,5 @@
 import { Box3, Color, type Matrix4, type Object3D } from 'three';
+import { LEVEL_BITS } from '../../core/level-states';
 import type { Disguise } from '../groups';
 import { PartTable } from '../template/part-table';
 import type { Template } from '../template/template';
@@ -16,6 +17,8 @@ import { reviewTemplate } from './review-template';
 import { Source, sourceKey } from './source';
 import { Stance } from './stance';
 import type { Style } from './style';
+
+const CHILD_EVENTS = ['childadded', 'childremoved'] as const;
 
 /** The world's side of one `<ScreenLOD>`: it keeps that component's placements in step with its props and its graph. */
 export class Owner extends Stance implements User {
@@ -38,7 +41,7 @@ export class Owner extends Stance implements User {
   private authoredId = -1;
   private needsRestyle = false;
   private needsPoll = false;
-  private hasNewChild = false;
+  private hasOtherChildren = false;
   private hasAnnounced = false;
   private seenVersion = -1;
   private seenMoves = -1;
@@ -48,7 +51,7 @@ export class Owner extends Stance implements User {
   constructor(group: LODGroup, world: World) {
     super(group, world);
     group.owner = this;
-    group.addEventListener('childadded', this.onChildAdded);
+    for (const type of CHILD_EVENTS) group.addEventListener(type, this.onChildren);
   }
 
   get copyCount(): number {
@@ -100,7 +103,7 @@ export class Owner extends Stance implements User {
   poll(thorough: boolean): void {
     const { template, authoredId } = this;
     this.pollStance();
-    template?.poll(thorough, authoredId < 0 ? null : this.world.population.levelOf(authoredId));
+    template?.poll(thorough, authoredId < 0 ? null : this.world.population.placements.levels[authoredId] & LEVEL_BITS);
   }
 
   /** Has its whole graph compared before the next frame. */
@@ -131,7 +134,7 @@ export class Owner extends Stance implements User {
     const template = source?.template ?? null;
     const hasOtherShadows = this.followStance();
     const hasChanged = template !== this.template || (template?.layout.version ?? -1) !== this.seenVersion;
-    if (this.hasMoved || hasChanged || this.hasNewChild || (template?.layout.moves ?? -1) !== this.seenMoves)
+    if (this.hasMoved || hasChanged || this.hasOtherChildren || (template?.layout.moves ?? -1) !== this.seenMoves)
       group.updateMatrixWorld(true);
     if (hasChanged || hasOtherShadows) source?.followShadows();
     const isResized = this.copyCount !== this.seenCount;
@@ -145,8 +148,8 @@ export class Owner extends Stance implements User {
       if (hasChanged || isResized || isRestyled || isRecoloured || gate !== this.gate) loose.veil();
     }
     if (group.partMeshes) for (const mesh of group.partMeshes) mesh.follow(this);
-    if (hasChanged || isResized || this.hasNewChild) this.seal();
-    this.hasNewChild = false;
+    if (hasChanged || isResized || this.hasOtherChildren) this.seal();
+    this.hasOtherChildren = false;
 
     if (this.instances) this.instances.changed.length = 0;
     this.seenMoves = template?.layout.moves ?? -1;
@@ -159,13 +162,13 @@ export class Owner extends Stance implements User {
     this.source?.dispose();
     this.source = null;
     this.leaveParent();
-    this.group.removeEventListener('childadded', this.onChildAdded);
+    for (const type of CHILD_EVENTS) this.group.removeEventListener(type, this.onChildren);
     this.group.owner = undefined;
     this.world.owners.forget(this);
   }
 
-  private readonly onChildAdded = (): void => {
-    this.hasNewChild = true;
+  private readonly onChildren = (): void => {
+    this.hasOtherChildren = true;
     this.pollSoon();
   };
 

@@ -1,4 +1,4 @@
-import { BufferGeometry, Matrix4, Mesh, MeshBasicMaterial, type Object3D } from 'three';
+import { Matrix4, Mesh, MeshBasicMaterial, type Object3D } from 'three';
 import { Hasher } from '../../core/hasher';
 import type { NodeWatch } from '../watch/node-watch';
 import type { LODGroup } from './lod-group';
@@ -14,7 +14,6 @@ export interface PartRequest {
   standsOutside: boolean;
 }
 
-const NO_SHAPE = new BufferGeometry();
 const UNSEEN = new MeshBasicMaterial({ visible: false });
 const copyMatrix = new Matrix4();
 const nodeMatrix = new Matrix4();
@@ -36,7 +35,7 @@ export class PartMesh extends Mesh {
 
   /** `onShape` gets a new key for each new geometry, and null while there is none. */
   constructor(private readonly onShape: (key: string | null) => void) {
-    super(NO_SHAPE, UNSEEN);
+    super(undefined, UNSEEN);
     this.add(this.container);
   }
 
@@ -93,10 +92,11 @@ export class PartMesh extends Mesh {
     this.standIns = new Map(nodes.map((node) => [node, createStandIn(node.object, this.container)]));
     this.container.children = [...this.standIns.values()];
     for (const standIn of this.container.children) standIn.layers = this.layers;
-    if (this.geometry !== NO_SHAPE) this.geometry.dispose();
-    this.geometry = key === null ? NO_SHAPE : joinPartShape(nodes, this.offset);
+    this.geometry.dispose();
+    // The last geometry stays for children that have yet to unmount.
+    if (key !== null) this.geometry = joinPartShape(nodes, this.offset);
     // Not at once: this may be the middle of a frame.
-    queueMicrotask(() => this.onShape(this.geometry === NO_SHAPE ? null : this.geometry.uuid));
+    queueMicrotask(() => this.onShape(this.shapeKey === null ? null : this.geometry.uuid));
   }
 }
 

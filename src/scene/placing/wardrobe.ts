@@ -1,3 +1,4 @@
+import { Matrix4 } from 'three';
 import type { Recipe } from '../../levels/builder';
 import { dressBillboard } from '../models/billboard';
 import type { Library } from '../models/library';
@@ -49,7 +50,10 @@ export class Wardrobe {
   private dressBundle(bundle: Bundle, isTinted: boolean): Outfit {
     const { model, slots, omitted, disguise } = bundle;
     const dress = { ...this.styleOf(bundle), slots, omitted, isTinted };
-    if (disguise?.kind === 'billboard') return dressBillboard(disguise.map, { ...dress, recipe: null }, this.library);
+    if (disguise?.kind === 'billboard') {
+      const matrix = this.piece.locate(bundle.members[0], new Matrix4());
+      return dressBillboard(disguise.map, matrix, { ...dress, recipe: null }, this.library);
+    }
     return dressModel(model, { ...dress, recipe: disguise ?? (this.piece.set ? null : LEVELS) }, this.library);
   }
 

@@ -1,4 +1,4 @@
-import { Matrix4, type Vector3 } from 'three';
+import { Matrix4 } from 'three';
 import { Hasher } from '../../core/hasher';
 import { attributeLayout, type MeshRange } from '../../levels/merge-meshes';
 import type { Disguise } from '../groups';
@@ -7,6 +7,7 @@ import type { Library } from '../models/library';
 import { Model } from '../models/model';
 import type { MaterialWatch } from '../watch/material-watch';
 import type { NodeWatch } from '../watch/node-watch';
+import type { Piece } from './piece';
 
 const hasher = new Hasher();
 
@@ -31,11 +32,9 @@ export class Bundle {
   /** For each slot, its runs: a part and which of that part's runs. */
   private readonly runs: { part: number; run: number }[][] = [];
 
-  /** The model's space is the anchor's, moved by `offset`. */
   constructor(
     readonly members: readonly NodeWatch[],
-    anchor: NodeWatch,
-    offset: Vector3,
+    piece: Piece,
     readonly disguise: Disguise | null,
     private readonly library: Library,
   ) {
@@ -43,8 +42,7 @@ export class Bundle {
     const key = new Hasher();
     const ranges = members.flatMap((node, part): MeshRange[] => {
       const { mesh, runs, geometryKey } = node.mesh!;
-      const matrix = node.matrixTo(anchor, new Matrix4());
-      for (let axis = 0; axis < 3; axis++) matrix.elements[12 + axis] -= offset.getComponent(axis);
+      const matrix = piece.locate(node, new Matrix4());
       key.add(geometryKey!).addAll(matrix.elements);
       return runs.map(({ start, count, material }, run) => {
         // three sorts blended meshes one by one, so they stay apart.

@@ -32,6 +32,13 @@ export class Piece {
     return this.anchor.matrixTo(null, target).multiply(shift.makeTranslation(this.offset));
   }
 
+  /** From a node's space to the model's. */
+  locate(node: NodeWatch, target: Matrix4): Matrix4 {
+    node.matrixTo(this.anchor, target);
+    for (let axis = 0; axis < 3; axis++) target.elements[12 + axis] -= this.offset.getComponent(axis);
+    return target;
+  }
+
   dispose(): void {
     for (const bundle of this.bundles) bundle?.dispose();
   }

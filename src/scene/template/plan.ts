@@ -46,7 +46,7 @@ export function planLevels(piece: Piece, library: Library): void {
   if (first && thresholds?.metric !== 'distance') piece.offset.setFromMatrixPosition(first.matrixTo(anchor, matrix));
   piece.moves++;
   piece.bundles = meshes.map((members) =>
-    members.length > 0 ? new Bundle(members, anchor, piece.offset, disguiseOf(members[0]), library) : null,
+    members.length > 0 ? new Bundle(members, piece, disguiseOf(members[0]), library) : null,
   );
 }
 
@@ -60,7 +60,7 @@ function toPiece(members: NodeWatch[], library: Library): Piece {
   const disguise = disguiseOf(members[0]);
   const piece = new Piece(anchor);
   piece.offset.setFromMatrixPosition(members[0].matrixTo(anchor, matrix));
-  piece.bundles = [new Bundle(members, anchor, piece.offset, disguise, library)];
+  piece.bundles = [new Bundle(members, piece, disguise, library)];
   return piece;
 }
 

@@ -47,7 +47,7 @@ export class Template {
     const { root } = this;
     const isSame =
       !thorough && drawnLevel !== null && drawnLevel < root.children.length
-        ? this.pollNode(root, false) && this.pollBranch(root.children[drawnLevel])
+        ? this.pollBranch(root.children[drawnLevel])
         : this.pollAll(thorough);
     if (isSame) return;
     if (this.restructured.length > 0) this.followChildren();

@@ -1,5 +1,6 @@
-import { Color } from 'three';
+import { Color, type Plane } from 'three';
 import { Hasher, identityOf } from '../../core/hasher';
+import type { Sections } from '../../core/sections';
 import { Unrest } from '../../core/unrest';
 import type { CopiedFinish } from '../../render/finish';
 import type { Clock } from '../workshop';
@@ -26,6 +27,7 @@ export class MaterialWatch {
   private readonly unrest = new Unrest();
   private readonly colorUnrest = new Unrest();
   private readonly known: number[] = [];
+  private planes: readonly Plane[] = [];
   private stateKey = NaN;
   private polledAt = -1;
   private thoroughlyPolledAt = -1;
@@ -33,6 +35,7 @@ export class MaterialWatch {
   constructor(
     readonly material: StockMaterial,
     private readonly clock: Clock,
+    private readonly sections: Sections,
   ) {
     this.color.copy(material.color?.isColor ? material.color : WHITE);
     this.followLiveFields();
@@ -61,6 +64,7 @@ export class MaterialWatch {
 
   dispose(): void {
     this.followers.clear();
+    this.sections.swap(this.planes, []);
   }
 
   /** The fields that apps animate, which are compared in every frame. */
@@ -69,6 +73,7 @@ export class MaterialWatch {
     const { emissive = WHITE, emissiveIntensity = 0, roughness = 0, metalness = 0, opacity, version } = material;
     const switches = +material.transparent + 2 * +material.visible + (material.wireframe ? 4 : 0) + 8 * material.side;
     const mapId = material.map?.id ?? -1;
+    const planeCount = material.clippingPlanes?.length ?? 0;
     const isSame =
       known[0] === emissive.r &&
       known[1] === emissive.g &&
@@ -79,11 +84,12 @@ export class MaterialWatch {
       known[6] === metalness &&
       known[7] === version &&
       known[8] === switches &&
-      known[9] === mapId;
+      known[9] === mapId &&
+      known[10] === planeCount;
     if (isSame) return false;
     known.length = 0;
     known.push(emissive.r, emissive.g, emissive.b, emissiveIntensity, opacity, roughness, metalness);
-    known.push(version, switches, mapId);
+    known.push(version, switches, mapId, planeCount);
     return true;
   }
 
@@ -100,6 +106,8 @@ export class MaterialWatch {
       this.unrest.note(now);
       for (const finish of this.followers) finish.follow(material);
     }
+    if (stateKey !== this.stateKey)
+      this.sections.swap(this.planes, (this.planes = [...(material.clippingPlanes ?? [])]));
     this.stateKey = stateKey;
 
     const restless = this.unrest.isRestless(now);

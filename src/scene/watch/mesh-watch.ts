@@ -81,7 +81,7 @@ export class MeshWatch {
       if (this.geometry) (this.unrest ??= new Unrest()).note(this.workshop.clock.now);
       const { instanceMatrix = null, instanceColor = null } = mesh as Partial<InstancedMesh>;
       const attributes = [...listAttributes(mesh.geometry), instanceMatrix, instanceColor];
-      this.buffers = attributes.flatMap((attribute) => (attribute ? [bufferOf(attribute)] : []));
+      this.buffers = shareList(attributes.flatMap((attribute) => (attribute ? [bufferOf(attribute)] : [])));
       this.geometry = mesh.geometry;
       this.position = mesh.geometry.attributes.position;
       this.layoutKey = layoutKey;
@@ -100,17 +100,17 @@ export class MeshWatch {
   /** Tells whether the mesh has other materials than it had. */
   private followMaterials(): boolean {
     const { material } = this.mesh;
-    const { materials, clock } = this.workshop;
+    const { materials, clock, sections } = this.workshop;
     const known = this.materials;
     this.material = material;
     const isSame = Array.isArray(material)
       ? material.length === known.length && material.every((each, at) => each === known[at].material)
       : known.length === 1 && material === known[0].material;
     if (isSame) return false;
-    this.materials = [material]
-      .flat()
-      .filter(Boolean)
-      .map((each) => materials.acquire(each, () => new MaterialWatch(each, clock)));
+    const given = [material].flat().filter(Boolean);
+    this.materials = shareList(
+      given.map((each) => materials.acquire(each, () => new MaterialWatch(each, clock, sections))),
+    );
     for (const watch of known) materials.release(watch);
     return true;
   }
@@ -165,6 +165,7 @@ export class MeshWatch {
     if (this.fault) return this.fault;
     if (mesh.constructor !== Mesh && mesh.constructor !== InstancedMesh) return 'it is a special kind of mesh';
     if ('isInstancedBufferGeometry' in geometry) return 'its geometry is instanced by a shader';
+    if (this.buffers.some(isOnGpuOnly)) return 'its vertices are on the GPU only';
     if (mesh.morphTargetInfluences?.length) return 'it has morph targets';
     for (const hook of RENDER_HOOKS) if (mesh[hook] !== Mesh.prototype[hook]) return 'it has a render hook';
     if (mesh.customDepthMaterial || mesh.customDistanceMaterial) return 'it has a shadow material of its own';
@@ -177,4 +178,18 @@ export class MeshWatch {
     for (let at = 0; at < materials.length; at++) if (materials[at].refusal) return materials[at].refusal;
     return null;
   }
+}
+
+function isOnGpuOnly(buffer: VertexBuffer): boolean {
+  return !buffer.array;
+}
+
+const sharedLists = new WeakMap<object, object[]>();
+
+/** An equal list that other meshes already have, if there is one, so that polling them finds it in the cache. */
+function shareList<Item extends object>(list: Item[]): Item[] {
+  const known = sharedLists.get(list[0]);
+  if (known?.length === list.length && list.every((item, at) => item === known[at])) return known as Item[];
+  if (list.length > 0) sharedLists.set(list[0], list);
+  return list;
 }

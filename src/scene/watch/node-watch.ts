@@ -6,10 +6,12 @@ import { MeshWatch } from './mesh-watch';
 import { followPose, unknownPose } from './pose-watch';
 
 const DRAWABLE_FLAGS = ['isMesh', 'isLine', 'isPoints', 'isSprite', 'isLight'];
+/** One for all leaves, so that polling them finds it in the cache. */
+const NO_CHILDREN: readonly NodeWatch[] = [];
 
 /** What the kit knows of one object in a model's graph. */
 export class NodeWatch {
-  children: NodeWatch[] = [];
+  children: readonly NodeWatch[] = NO_CHILDREN;
   visible: boolean;
   /** Once it has moved or been hidden by itself, it is never merged with its siblings again. */
   isJoint = false;

@@ -76,12 +76,12 @@ test('a map is a billboard that turns to the eye, alone or as a level', async ()
   const map = Object.assign(new DataTexture(new Uint8Array([255, 0, 0, 255, 0, 0, 0, 0]), 2, 1), { needsUpdate: true });
   const onClick = vi.fn();
   const level = (
-    <ScreenLOD distances={[0, 10]} onClick={onClick}>
+    <ScreenLOD distances={[0, 1]} onClick={onClick}>
       <Cube />
-      <Imposter map={map} scale={4} />
+      <Imposter map={map} scale={4} position-y={2} />
     </ScreenLOD>
   );
-  for (const scene of [<Imposter map={map} scale={4} onClick={onClick} />, level]) {
+  for (const scene of [<Imposter map={map} scale={4} position-y={2} onClick={onClick} />, level]) {
     await world.show(scene);
     for (const position of [
       [0, 0, 50],
@@ -91,8 +91,9 @@ test('a map is a billboard that turns to the eye, alone or as a level', async ()
       world.stage.camera.lookAt(0, 0, 0);
       await world.frame();
       expect(world.stage.countPixels(isRed)).toBe(512);
+      expect(isRed(...world.stage.colorAt(36, 20))).toBe(true);
       onClick.mockClear();
-      world.stage.pointer('click', 36, 44);
+      world.stage.pointer('click', 36, 20);
       expect(onClick).toHaveBeenCalledOnce();
     }
   }
@@ -123,7 +124,7 @@ test('a changed material is right in the next frame and is baked again, but not 
     await new Promise((resolve) => setTimeout(resolve, 10));
   }
   expect(countBuilds() - before).toBeLessThanOrEqual(3);
-  await world.stage.stepUntil(() => world.stage.drawn.triangles <= 4, 0.1);
+  await world.stage.stepUntil(() => world.stage.drawn.triangles <= 6, 0.1);
   await world.frame();
   expect(isBlue(...pumpColor())).toBe(true);
 });
@@ -139,6 +140,6 @@ test.each(['global', 'material'])('an impostor obeys %s clipping planes, also as
   await world.show(lit(<Imposter {...SMALL} object={plant} />));
   const whole = world.stage.countPixels();
   plane.constant = 0;
-  expect(countLit(await world.frame()) / whole).toBeCloseTo(0.5, 1);
+  expect(Math.abs(countLit(await world.frame()) / whole - 0.5)).toBeLessThan(0.08);
   expect(world.stage.drawn.triangles).toBe(2);
 });

@@ -53,7 +53,7 @@ test.each(['object', 'children'])('the most specific style wins, for %s, batched
     await world.frame();
     return [24, 48, 72]
       .map((x) => world.stage.colorAt(x, 48))
-      .map((rgb) => 'RGB'[[isRed, isGreen, isBlue].findIndex((is) => is(...rgb))] ?? (rgb[0] ? 'W' : '-'));
+      .map((rgb) => 'RGB'[[isRed, isGreen, isBlue].findIndex((is) => is(...rgb))] ?? (rgb[0] > 100 ? 'W' : '-'));
   };
   await world.show(lit(<ScreenLOD {...model} />));
   expect(await colorsWith({ color: 'blue' })).toEqual([...'BBB']);

@@ -106,15 +106,18 @@ test('what setInstance has set outlasts a render, until that instance is given a
   expect(world.stage.countPixels()).toBe(256);
 });
 
-test.each(['global', 'material'])('a click passes through what a %s plane has cut away', async (kind) => {
+test.each(['global', 'material'])('what a %s plane lays open shows at any level, and takes the click', async (kind) => {
   const world = await openWorld(PLAN_VIEW);
   const { log, handlers } = listen();
-  const { plant, valve, tank } = createPlant();
+  const { plant, pump, valve, tank } = createPlant();
   valve.material.color.set('red');
   tank.position.set(0, 0, 10);
   tank.scale.setScalar(4);
   world.stage.renderer.localClippingEnabled = true;
-  (kind === 'global' ? world.stage.renderer : tank.material).clippingPlanes = [new Plane(new Vector3(0, 0, -1), 3)];
+  const planes = [new Plane(new Vector3(0, 0, -1), 3)];
+  for (const holder of kind === 'global' ? [world.stage.renderer] : [pump.material, valve.material, tank.material]) {
+    holder.clippingPlanes = planes;
+  }
   for (const forceLevel of ['finest', 'coarsest'] as const) {
     await world.show(
       <>

@@ -8,7 +8,7 @@ import { CLOSE_VIEW, isBlue, isGreen, isRed, openWorld, STANDARD_VIEW } from './
 
 test('a view rendered in four parts has the levels and the pixels of the whole', async () => {
   const camera = { ...STANDARD_VIEW.camera, manual: true, aspect: 1 } as typeof STANDARD_VIEW.camera;
-  const world = await openWorld({ width: 200, height: 200, camera }, { pixelError: 0.1 });
+  const world = await openWorld({ width: 200, height: 200, camera }, { pixelError: 0.2 });
   const { stage } = world;
   const instances = Array.from({ length: 25 }, (_none, at) => {
     const distance = 6 + 11 * at;
@@ -18,6 +18,7 @@ test('a view rendered in four parts has the levels and the pixels of the whole',
   });
   await world.show(<Asset instances={instances} />);
   const whole = stage.pixels();
+  await stage.save('whole');
   expect(Math.min(...[isRed, isGreen, isBlue].map((matches) => stage.countPixels(matches)))).toBeGreaterThan(0);
   stage.state.setSize(100, 100);
   let different = 0;

@@ -1,0 +1,128 @@
+import { DitherFade, Imposter, LODPart, ScreenLOD } from 'r3f-lod';
+import type { ReactNode } from 'react';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { serve } from '../stream/files';
+import { Asset, createPlant, Cube, flatShader, Lights, toGlb } from './subjects';
+import { openWorld, PLAN_VIEW, type WorldStage } from './world-stage';
+
+const GL_OBJECTS = ['Buffer', 'Texture', 'VertexArray', 'Program', 'Framebuffer', 'Renderbuffer'] as const;
+
+/** Counts what is alive: GL objects, workers, and listeners on the window, the document, the canvas and the store. */
+function takeCensus({ stage, store }: WorldStage): () => Record<string, number> {
+  const alive: Record<string, Set<unknown>> = { workers: new Set(), subscribers: new Set() };
+  const gl = stage.renderer.getContext() as unknown as Record<string, (object?: unknown) => unknown>;
+  for (const kind of GL_OBJECTS) {
+    const [create, destroy, objects] = [
+      gl[`create${kind}`].bind(gl),
+      gl[`delete${kind}`].bind(gl),
+      (alive[kind] = new Set()),
+    ];
+    gl[`create${kind}`] = () => [...objects.add(create())].at(-1);
+    gl[`delete${kind}`] = (object) => (objects.delete(object), destroy(object));
+  }
+  vi.stubGlobal(
+    'Worker',
+    class extends Worker {
+      constructor(...args: ConstructorParameters<typeof Worker>) {
+        super(...args);
+        alive.workers.add(this);
+      }
+      override terminate(): void {
+        super.terminate();
+        alive.workers.delete(this);
+      }
+    },
+  );
+  const { subscribe } = store;
+  store.subscribe = (listener) => {
+    const unsubscribe = subscribe(listener);
+    alive.subscribers.add(listener);
+    return () => (alive.subscribers.delete(listener), unsubscribe());
+  };
+  const targets: EventTarget[] = [window, document, stage.renderer.domElement];
+  const spies = targets.map((target) => [
+    vi.spyOn(target, 'addEventListener'),
+    vi.spyOn(target, 'removeEventListener'),
+  ]);
+  onTestFinished(() => void vi.unstubAllGlobals().restoreAllMocks());
+  return () => ({
+    ...Object.fromEntries(Object.entries(alive).map(([kind, objects]) => [kind, objects.size])),
+    listeners: spies.reduce((sum, [added, removed]) => sum + added.mock.calls.length - removed.mock.calls.length, 0),
+    frameCallbacks: stage.state.internal.subscribers.length,
+  });
+}
+
+test.each([
+  ['the components', true],
+  ['the world', false],
+])(
+  '200 rounds of mounting and unmounting %s, some in mid-build or mid-download, leave nothing behind',
+  async (_name, keepsWorld) => {
+    const world = await openWorld(
+      { ...PLAN_VIEW, width: 32, height: 32, shadows: 'percentage' },
+      { fadeDuration: 0.3 },
+    );
+    const { stage } = world;
+    const census = takeCensus(world);
+    const { plant, pump } = createPlant();
+    const shader = flatShader('1.0, 0.0, 0.0');
+    const files = serve({ '/plant.glb': await toGlb(plant), '/slow.glb': () => new Promise(() => {}) });
+    const slowSignals: AbortSignal[] = [];
+    const fetch: typeof files = (url, init) => (
+      url.endsWith('slow.glb') && slowSignals.push(init.signal!),
+      files(url, init)
+    );
+    const models = (isSlow: boolean): ReactNode => (
+      <DitherFade appear>
+        <ScreenLOD
+          src={isSlow ? '/slow.glb' : '/plant.glb'}
+          scale={0.2}
+          castShadow
+          parts={{ pump: { color: 'red' } }}
+        />
+        <ScreenLOD object={plant} scale={0.2} pixelError={0}>
+          <LODPart id="tank" />
+        </ScreenLOD>
+        <Imposter object={plant} views={3} resolution={8} />
+        <Asset instances={new Float32Array(16 * 1200).map((_zero, at) => ((at % 16) % 5 === 0 ? 1 : 0))} scale={0.1} />
+        {[0, 1, 2, 3, 4].map((at) => (
+          <ScreenLOD key={at} position-z={5}>
+            <Cube size={0.1 + at / 50} />
+          </ScreenLOD>
+        ))}
+        <ScreenLOD opacity={0.5}>
+          <mesh geometry={pump.geometry} material={shader} dispose={null} />
+        </ScreenLOD>
+      </DitherFade>
+    );
+    const show = (children: ReactNode): Promise<void> =>
+      stage.show(
+        <>
+          <Lights />
+          <directionalLight castShadow shadow-mapSize={[16, 16]} />
+          {(children || keepsWorld) && world.wrap(children, { fetch })}
+        </>,
+      );
+    const round = async (at: number): Promise<void> => {
+      await show(models(at % 2 === 1));
+      stage.step();
+      if (at % 100 === 0) await world.settle();
+      else if (at % 20 === 2) await new Promise((resolve) => setTimeout(resolve, 50));
+      await show(null);
+      stage.step();
+    };
+    const countAtRest = async (): Promise<Record<string, number>> => {
+      await stage.stepUntil(() => census().workers === 0);
+      return census();
+    };
+
+    // three keeps a few things of its own from the first time, such as those of the borrowed mesh and the shadow map.
+    await round(0);
+    const before = await countAtRest();
+    stage.mode = 'dry';
+    for (let at = 1; at <= 200; at++) await round(at);
+    expect(await countAtRest()).toEqual(before);
+    expect(slowSignals.map(({ aborted }) => aborted)).toEqual(Array(100).fill(true));
+    expect(world.errors).toEqual([]);
+  },
+);
