@@ -6,7 +6,7 @@ import { findInputs, type InputFile } from './find-inputs';
 import { gather } from './gather';
 import type { Task } from './jobs/job';
 import { readRecord, type JobRecord } from './jobs/job-record';
-import { createThreadRunner } from './jobs/runner';
+import { createInlineRunner, createThreadRunner } from './jobs/runner';
 import type { Summary } from './jobs/summary-job';
 import { describeBuild, type BuildReport } from './report';
 import { resolveSettings, type Settings } from './settings';
@@ -18,7 +18,7 @@ import { writeIndex } from './write/write-index';
 export interface BuildOptions extends Partial<Settings> {
   /** The folder that gets `tileset.json`. */
   output: string;
-  /** Jobs at once, each with one input in memory. All cores by default. */
+  /** Jobs at once, each with one input in memory. All cores by default; 0 works on the calling thread. */
   threads?: number;
   /** A Redis URL. The jobs then go to `r3f-lod worker`s, which must see the inputs and the output at the same paths. */
   queue?: string;
@@ -33,13 +33,17 @@ export async function build(inputs: string | readonly string[], options: BuildOp
   const startMs = performance.now();
   const { threads = availableParallelism(), queue, force = false, onProgress } = options;
   if (!options.output) throw new RangeError('output must name a folder');
-  if (!(Number.isInteger(threads) && threads > 0))
-    throw new RangeError(`threads must be a whole number above 0, not ${threads}`);
+  if (!(Number.isInteger(threads) && threads >= 0))
+    throw new RangeError(`threads must be a whole number, not ${threads}`);
   const settings = resolveSettings(options);
   const store = new Store(resolve(options.output));
   await checkOutput(store);
   const files = await findInputs([inputs].flat(), store.folder);
-  const runner = queue ? await (await import('./jobs/queue')).createQueueRunner(queue) : createThreadRunner(threads);
+  const runner = queue
+    ? await (await import('./jobs/queue')).createQueueRunner(queue)
+    : threads > 0
+      ? createThreadRunner(threads)
+      : createInlineRunner();
 
   const used = new Set<string>();
   const jobs = { done: 0, total: 0, reused: 0 };

@@ -1,10 +1,11 @@
 import { boxRadius } from '../core/box';
 import { chainOf } from '../levels/level-tree';
+import { chooseCut, countCutTriangles, cutAt } from './cut';
 import type { Summary } from './jobs/summary-job';
 import { joinRanges } from './make/part-ranges';
 import { centerOf, groupInSpace, joinBoxes, ZERO } from './make/space';
 import type { Settings } from './settings';
-import { listRegions, type BuiltLevel, type BuiltRegion } from './write/built-region';
+import type { BuiltLevel, BuiltRegion } from './write/built-region';
 import { roundUp } from './write/write-tree';
 
 const MOST_CHILDREN = 6;
@@ -12,11 +13,6 @@ const MOST_CHILDREN = 6;
 const MOST_SUMMARY_TILES = 8;
 /** What one more tile to fetch and draw is worth, in triangles. */
 const TILE_COST = 500;
-
-interface Drawn {
-  region: BuiltRegion;
-  level: BuiltLevel;
-}
 
 /** Puts regions under one tree, whose new nodes get coarse levels from `summarize`. */
 export async function gather(
@@ -44,7 +40,7 @@ export async function gather(
     children,
   };
   const cut = chooseCut(parent, settings.tileTriangles);
-  if (settings.ratios || countTriangles(cut) > MOST_SUMMARY_TILES * settings.tileTriangles) return parent;
+  if (settings.ratios || countCutTriangles(cut) > MOST_SUMMARY_TILES * settings.tileTriangles) return parent;
 
   const pieces = cut.map(({ region, level }) => {
     const { origin, copies } = region;
@@ -71,28 +67,14 @@ export async function gather(
   };
 }
 
-/** The finest mesh levels of one error that together fit in a tile, or else the coarsest. */
-function chooseCut(root: BuiltRegion, tileTriangles: number): Drawn[] {
-  const errors = listRegions(root).flatMap(({ levels }) => levels.map(({ error }) => error));
-  let cut = listDrawn(root, Infinity, false);
-  for (const error of [...new Set(errors)].sort((a, b) => b - a)) {
-    const finer = listDrawn(root, error, false);
-    if (countTriangles(finer) > tileTriangles) break;
-    cut = finer;
-  }
-  return cut;
-}
-
-/** A level that costs more than what is drawn without it is dropped when it is a bake, and otherwise spare. */
+/** The parent takes over where it stays cheaper than its children. Before that, bakes are dropped and meshes spare. */
 function keepPaying(levels: BuiltLevel[], parent: BuiltRegion): BuiltLevel[] {
-  const coarsest = chainOf(levels, true).at(-1);
-  const first = levels.findIndex((level) => {
-    const below = listDrawn(parent, level.error, true);
-    return (
-      level === coarsest ||
-      (!level.spare && level.triangles + TILE_COST < countTriangles(below) + TILE_COST * below.length)
-    );
+  const chain = chainOf(levels, true);
+  const lastDearer = chain.slice(0, -1).findLastIndex((level, at) => {
+    const below = cutAt(parent, chain[at + 1].error, true);
+    return level.triangles + TILE_COST >= countCutTriangles(below) + TILE_COST * below.length;
   });
+  const first = levels.indexOf(chain[lastDearer + 1]);
   return levels.flatMap((level, at) => (at >= first ? level : level.bake ? [] : { ...level, spare: true }));
 }
 
@@ -101,18 +83,4 @@ function endChains(region: BuiltRegion, above: BuiltLevel[]): BuiltRegion {
   const endOf = (withBakes: boolean): number => chainOf(above, withBakes)[0]?.error ?? Infinity;
   const levels = region.levels.filter(({ error, spare }) => error < endOf(!spare));
   return { ...region, levels, children: region.children.map((child) => endChains(child, above)) };
-}
-
-/** What is drawn of a region while `error` is allowed. */
-export function listDrawn<Region extends { levels: BuiltLevel[]; children: Region[] }>(
-  region: Region,
-  error: number,
-  withBakes: boolean,
-): { region: Region; level: BuiltLevel }[] {
-  const level = chainOf(region.levels, withBakes).findLast((level) => level.error <= error);
-  return level ? [{ region, level }] : region.children.flatMap((child) => listDrawn(child, error, withBakes));
-}
-
-function countTriangles(drawn: Drawn[]): number {
-  return drawn.reduce((sum, { level }) => sum + level.triangles, 0);
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Level } from '../levels/level-tree';
-import { listDrawn } from './gather';
+import { cutAt } from './cut';
 import { listFiles, listRegions, type BuiltRegion } from './write/built-region';
 import { INDEX_NAME, type Store } from './write/store';
 
@@ -37,7 +37,7 @@ export function describeBuild(
   const all = listRegions(root).flatMap(({ levels }) => levels);
   const countBytes = (names: string[]): number =>
     sum([...new Set(names)].map((name) => statSync(join(store.tilesFolder, name)).size));
-  const firstFiles = listDrawn(root, Infinity, true).flatMap(({ region, level }) =>
+  const firstFiles = cutAt(root, Infinity, true).flatMap(({ region, level }) =>
     listFiles({ ...region, levels: [{ ...level, content: undefined }], children: [] }),
   );
   const kinds = KINDS.map((kind) => {

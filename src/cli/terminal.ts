@@ -22,7 +22,7 @@ export function formatBytes(bytes: number): string {
 /** Only on a terminal, so that logs stay clean. */
 export function showProgress({ done, total }: { done: number; total: number }): void {
   const bar = '#'.repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '.');
-  if (process.stderr.isTTY) process.stderr.write(`\r[${bar}] ${done} of ${total} jobs`);
+  if (process.stderr.isTTY) process.stderr.write(`\r[${bar}] ${done} of ${total}`);
 }
 
 export function hideProgress(): void {

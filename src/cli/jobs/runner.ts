@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { Piscina } from 'piscina';
 import { FileError } from '../errors';
-import type { Job, JobOutcome } from './job';
+import runJob, { type Job, type JobOutcome } from './job';
 
 /** Somewhere that jobs are done: this machine's threads, or a queue. */
 export interface Runner {
@@ -12,6 +12,12 @@ export interface Runner {
 
 /** A file at the limit needs more than Node's default. */
 const MOST_HEAP_MB = 8192;
+
+/** One job after another, on the calling thread. After a failure no more are started. */
+export function createInlineRunner(): Runner {
+  let last: Promise<unknown> = Promise.resolve();
+  return { run: (job) => (last = last.then(() => runJob(job))), close: async () => {} };
+}
 
 export function createThreadRunner(threads: number): Runner {
   const extension = extname(import.meta.url);

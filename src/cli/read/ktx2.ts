@@ -43,7 +43,9 @@ export async function decodeKtx2(bytes: Uint8Array): Promise<SourceTexture> {
 async function loadTranscoder(): Promise<Transcoder> {
   const require = createRequire(import.meta.url);
   const path = require.resolve('three/examples/jsm/libs/basis/basis_transcoder.js');
-  const run = compileFunction(`${readFileSync(path, 'utf8')}\nreturn BASIS;`, ['require', '__dirname']);
+  const run = compileFunction(`${readFileSync(path, 'utf8')}\nreturn BASIS;`, ['require', '__dirname'], {
+    filename: path,
+  });
   const wasmBinary = readFileSync(path.replace(/js$/, 'wasm'));
   const loaded = (await run(require, dirname(path))({ wasmBinary })) as Transcoder;
   loaded.initializeBasis();
