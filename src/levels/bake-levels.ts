@@ -1,16 +1,18 @@
-import type { Baker, Offer } from './bake-order';
+import type { Baker } from './bake-order';
 import { chooseEffort, type ChainOptions } from './level-chain';
-import { costAt, costOf, leniencyFor, PAYING_SHARE } from './level-cost';
+import { costAt, costOf, PAYING_SHARE } from './level-cost';
 import type { Level } from './level-tree';
+import { measureOffer, type Verdict } from './measure-offer';
 import { countTriangles, measureBounds, measureRadius } from './mesh/joined-mesh';
 import { orderForCache, toPrimitives } from './mesh/to-primitives';
 import { offerImpostors } from './offer-impostors';
 import { Judge } from './picture/judge';
+import type { Subject } from './picture/picture-mesh';
 import { offerProxies } from './proxy/offer-proxies';
 import type { Region } from './region';
 import { partRegion } from './region-parts';
 
-/** The region's diameters at which bakes are tried, most closely where the first proxy tends to be. Small ones fit impostors. */
+/** The region's diameters at which bakes are tried: closest where the first proxy tends to be, then to fit impostors. */
 const SIZES_PX = [
   2048, 1448, 1024, 860, 724, 608, 512, 430, 362, 304, 256, 215, 181, 128, 90, 62, 46, 30, 22, 14, 10, 6,
 ];
@@ -18,13 +20,18 @@ const SIZES_PX = [
 const LEAST_TRIANGLES = 64;
 /** Under this, placing a copy costs more than drawing it. */
 const LEAST_COST = 24;
+/** Each bake of a detailed source takes long to judge, so its chain ends sooner. */
+const DETAILED_TRIANGLES = 8000;
+const LEAST_DETAILED_COST = 64;
 /** Of the error. A mesh level this near to the source is baked in its place. */
 const STAND_IN_ERROR = 0.25;
-/** A proxy that lies well within its error is first tried with its texels this many pixels wide. */
+/** Finer maps than these are too large, so such a proxy is first tried with texels a little wider than pixels. */
+const HUGE_PX = 1448;
 const MOST_MAGNIFICATION = 1.2;
-const MAGNIFIED_DISTANCE = 0.85;
 /** A bake that fails at its own size is tried at this many smaller ones. */
 const LATER_TRIES = 2;
+/** A bake over the ceiling is dropped when one within it follows by this many times its error. */
+const SOON_AFTER = 2;
 
 /**
  * Bakes for a region whose mesh levels are done, with errors up to `mostError`. At each size the cheapest kind is made
@@ -45,33 +52,29 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
   const bakers: Baker[] = [offerProxies(getTree(), look), offerImpostors(look)];
   const levels: Level[] = [];
 
-  const measure = ({ bake, subject, leastError }: Offer, rung: number, meshCost: number): number | undefined => {
-    let finer: { size: number; score: number } | undefined;
-    const sizesPx = SIZES_PX.slice(rung, rung + 1 + LATER_TRIES);
-    if (leastError * sizesPx[0] < MAGNIFIED_DISTANCE * diameter) sizesPx.unshift(sizesPx[0] * MOST_MAGNIFICATION);
-    for (const sizePx of sizesPx) {
-      const size = diameter / sizePx;
-      const score = judge.score(subject, size, leniencyFor(bake, meshCost));
-      if (score > 1) finer = { size, score };
-      else
-        return Math.max(leastError, finer ? size * (finer.size / size) ** ((1 - score) / (finer.score - score)) : size);
-    }
-  };
+  const leastCost = countTriangles(bakeable) > DETAILED_TRIANGLES ? LEAST_DETAILED_COST : LEAST_COST;
+  let last: (Verdict & { subject: Subject }) | undefined;
 
   for (const [rung, sizePx] of SIZES_PX.entries()) {
     const error = diameter / sizePx;
     if (error > mostError) break;
     const restCost = costOf({ primitives: toPrimitives(partAt(error).rest) }, sizePx);
     const meshCost = costAt(region.tree, error, false) - restCost;
+    const pixelSizes = SIZES_PX.slice(rung, rung + 1 + LATER_TRIES).map((px) => diameter / px);
+    if (sizePx >= HUGE_PX) pixelSizes.unshift(error / MOST_MAGNIFICATION);
     const getStandIn = partAt(STAND_IN_ERROR * error).getTree;
     for (const baker of bakers) {
       const cost = Math.min(costAt(region.tree, error, true), ...levels.map((level) => costOf(level, sizePx)));
-      if (cost <= LEAST_COST) return levels;
+      if (cost <= leastCost) return levels;
       for (const offer of baker({ error, sizePx, mostCost: PAYING_SHARE * cost - restCost, meshCost, getStandIn })) {
-        const measured = measure(offer, rung, meshCost);
-        if (measured === undefined) continue;
-        const primitives = toPrimitives(orderForCache(partAt(measured).rest, look.materials));
-        levels.push({ kind: offer.bake.kind, error: measured, primitives, bake: offer.bake });
+        const verdict = measureOffer(offer, { judge, pixelSizes, meshCost, finer: last?.subject });
+        if (!verdict) continue;
+        const isWithinCeiling = ({ score }: Verdict): boolean => score * tolerance <= 1;
+        if (last && !isWithinCeiling(last) && isWithinCeiling(verdict) && verdict.error <= SOON_AFTER * last.error)
+          levels.pop();
+        const primitives = toPrimitives(orderForCache(partAt(verdict.error).rest, look.materials));
+        levels.push({ kind: offer.bake.kind, error: verdict.error, primitives, bake: offer.bake });
+        last = { ...verdict, subject: offer.subject };
         break;
       }
     }

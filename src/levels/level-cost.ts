@@ -31,23 +31,11 @@ export function costOfBake(kind: Bake['kind'], triangles: number, sizePx: number
 const MOST_TEXELS = 3_000_000;
 /** Small models come in thousands and huge ones alone, so each triangle saved buys more texels in a larger model. */
 const TEXELS_PER_TRIANGLE: Record<Bake['kind'], (savedCost: number) => number> = {
-  proxy: (savedCost) => Math.max(16, savedCost / 1500),
+  proxy: (savedCost) => Math.max(14, savedCost / 1500),
   impostor: (savedCost) => (savedCost < 1500 ? 160 : 450),
 };
 
 /** The texels that a bake is worth when it saves this much over the mesh levels. */
 export function affordableTexels(kind: Bake['kind'], savedCost: number): number {
   return Math.min(MOST_TEXELS, TEXELS_PER_TRIANGLE[kind](savedCost) * savedCost);
-}
-
-const LENIENT_SAVING = 24;
-const MOST_LENIENCY = 4;
-
-/**
- * How many times the usual share of off pixels a bake may have. A fine, contrasty facade shimmers differently in any
- * two pictures, so held to the usual share its tower would draw every window until it was a speck.
- */
-export function leniencyFor(bake: Bake, meshCost: number): number {
-  if (bake.kind !== 'proxy') return 1;
-  return Math.max(1, Math.min(MOST_LENIENCY, meshCost / (DRAW_COST + bake.indices.length / 3) / LENIENT_SAVING));
 }

@@ -25,8 +25,6 @@ interface Reference {
 const RIM_PX = 2;
 /** Lost leaves thin a crown evenly, which off pixels forgive and the eye does not. */
 const MOST_COVERAGE_CHANGE = 0.1;
-/** Coverage gained counts for less: mipmaps eat cut-out leaves in the source itself. */
-const GAIN_WEIGHT = 0.25;
 /** A speck counts as covering this many pixels, or one pixel more or less would decide. */
 const LEAST_COVERED_PX = 16;
 /** The model's diameter at the finest and at the coarsest pixel size tried. */
@@ -67,15 +65,18 @@ export class Judge {
     this.sources.push({ subject, error });
   }
 
-  /** The candidate's faults at a pixel size in model units, as a share of what is allowed: up to 1 passes. */
-  score(candidate: Subject, pixelSize: number, leniency = 1): number {
+  /**
+   * The candidate's faults at a pixel size in model units, as a share of what is allowed: up to 1 passes. A score far
+   * over `mostOfUse` is rough.
+   */
+  score(candidate: Subject, pixelSize: number, mostOfUse = 1): number {
     let squaredShares = 0;
     let covered = 0;
     let coverage = 0;
     let coverageChange = 0;
     let score = 0;
     const ceiling = ceilingAt((2 * this.options.modelRadius) / pixelSize);
-    const allowed = leniency * this.options.tolerance * ceiling;
+    const allowed = this.options.tolerance * ceiling;
     const allowedThinning = Math.max(MOST_COVERAGE_CHANGE, ceiling / 2);
     for (let index = 0; index < this.directions.length; index++) {
       const { view, picture: reference } = this.pictureSource(pixelSize, index);
@@ -96,10 +97,9 @@ export class Judge {
       // A root mean square, so that a plain roof does not make up for a melted facade.
       squaredShares += (off * off) / Math.max(1, covered - coveredBefore, off);
       // Counted against the pixels touched too, so that a few samples of a wire decide nothing.
-      const thinning =
-        Math.max(-coverageChange, GAIN_WEIGHT * coverageChange) / Math.max(255, (coverage + covered * 255) / 2);
+      const thinning = Math.abs(coverageChange) / Math.max(255, (coverage + covered * 255) / 2);
       score = Math.max(Math.sqrt(squaredShares / Math.max(1, covered)) / allowed, thinning / allowedThinning);
-      if (index + 1 >= LEAST_DIRECTIONS && (score < CLEAR_PASS || score > CLEAR_FAIL)) break;
+      if (index + 1 >= LEAST_DIRECTIONS && (score < CLEAR_PASS || score > CLEAR_FAIL * mostOfUse)) break;
     }
     return score;
   }

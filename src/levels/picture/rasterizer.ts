@@ -49,6 +49,11 @@ export function countFragment(entries: Int32Array, at: number): number {
   return count;
 }
 
+function startBehind({ depths, behind }: Slab, target: Float32Array): void {
+  for (let pixel = 0, at = 0; pixel < depths.length; pixel++, at += SAMPLES_PER_PIXEL)
+    target[at] = target[at + 1] = target[at + 2] = target[at + 3] = depths[pixel] - behind;
+}
+
 /** Draws a mesh into a visibility buffer. A blended surface covers a share of the samples to match its alpha. */
 export class Rasterizer {
   readonly sampler: SurfaceSampler;
@@ -86,7 +91,7 @@ export class Rasterizer {
     const count = view.width * view.height * SAMPLES_PER_PIXEL;
     if (shared.depths.length < count) shared = { depths: new Float32Array(count), entries: new Int32Array(count) };
     this.slab = slab;
-    if (slab) for (let at = 0; at < count; at++) shared.depths[at] = slab.depths[at >> 2] - slab.behind;
+    if (slab) startBehind(slab, shared.depths);
     else shared.depths.fill(-Infinity, 0, count);
     shared.entries.fill(-1, 0, count);
     const stack = [1];

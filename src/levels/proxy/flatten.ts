@@ -37,7 +37,7 @@ export function flatten(shell: Shell, tolerance: number, mostTriangles: number):
   const { indices } = shell;
   const positions = listPositions(shell);
   const { patches, leftOver } = findPatches(shell, positions, tolerance);
-  if (leftOver + patches.length > mostTriangles) return;
+  if (leftOver + 2 * patches.length > mostTriangles) return;
 
   const isReplaced = new Uint8Array(countTriangles(shell));
   const flattened: number[] = [];

@@ -16,7 +16,7 @@ export class ProxySampler extends SurfaceSampler {
     const texel = this.readMap(this.materialOf(hit.triangle).maps.normal!);
     for (let axis = 0; axis < 3; axis++) surface.normal[axis] = texel[axis] * 2 - 1;
     this.readAttribute('relief', this.relief);
-    if (this.relief[3] > 0) this.showSides(hit, surface, surface.alpha, texel[3]);
+    if (this.relief[3] > 0) this.showSides(hit, surface, 1 - surface.alpha, 1 - texel[3]);
   }
 
   private showSides({ toEye }: Hit, { albedo, normal }: Surface, acrossShare: number, upwardShare: number): void {

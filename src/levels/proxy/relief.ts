@@ -52,10 +52,10 @@ export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab): R
   return { shares, color: color.map((sum) => sum / colors) };
 }
 
-/** An opaque proxy keeps its relief in the alpha of its colours and of its normals. */
+/** An opaque proxy keeps one less each share in the alpha of its colours and of its normals. */
 export function writeRelief({ color, normal }: BakedMaps, relief: Relief | undefined): void {
   for (let texel = 0; texel < color.length / 4; texel++) {
-    color[texel * 4 + 3] = relief ? relief.shares[texel * 2] : 0;
-    normal[texel * 4 + 3] = relief ? relief.shares[texel * 2 + 1] : 0;
+    color[texel * 4 + 3] = 255 - (relief?.shares[texel * 2] ?? 0);
+    normal[texel * 4 + 3] = 255 - (relief?.shares[texel * 2 + 1] ?? 0);
   }
 }

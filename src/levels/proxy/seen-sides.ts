@@ -13,7 +13,7 @@ export interface Surroundings {
   showsBacks: boolean;
 }
 
-const MOST_PICTURE_PX = 128;
+const MOST_PICTURE_PX = 96;
 /** In pixels. A smaller triangle may slip between the samples, so it stays when a neighbour is seen. */
 const SMALL_AREA = 2;
 

@@ -65,7 +65,9 @@ export class ShellMaker {
     const { base } = this;
     const mostHidden = HIDDEN_FACTOR * mostTriangles;
     const flattens = this.isFlatSided || countTriangles(base) <= FEW_TRIANGLES;
-    const flat = flattens ? flatten(base, FLATTEN_TOLERANCE * distance, isFlatOnly ? mostHidden : Infinity) : base;
+    const flat = flattens
+      ? flatten(base, FLATTEN_TOLERANCE * distance, isFlatOnly ? 2 * mostTriangles : Infinity)
+      : base;
     if (!flat) return;
     const isIntricate = countTriangles(flat) > Math.max(FEW_TRIANGLES, countTriangles(base) / FLAT_GAIN);
     const reference = isIntricate ? this.getOutside(distance) : buildTriangleTree(flat);

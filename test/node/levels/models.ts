@@ -1,26 +1,10 @@
 import { BufferAttribute, MathUtils, PlaneGeometry, Triangle, Vector3, type BufferGeometry } from 'three';
-import type { Level, LevelTree } from '../../../src/levels/level-tree';
+import { chainOf, type Level, type LevelTree } from '../../../src/levels/level-tree';
+import { PLAIN_MATERIAL } from '../../../src/levels/picture/plain-material';
 import type { Attributes, Primitive, SourceMaterial, SourceModel } from '../../../src/levels/source-model';
 
 export function material(fields: Partial<SourceMaterial> = {}): SourceMaterial {
-  return {
-    shading: 'standard',
-    color: [0.8, 0.8, 0.8],
-    emissive: [0, 0, 0],
-    roughness: 1,
-    metalness: 0,
-    opacity: 1,
-    alphaTest: 0,
-    blended: false,
-    side: 'front',
-    vertexColors: false,
-    flatShading: false,
-    normalScale: [1, 1],
-    aoIntensity: 1,
-    bakeable: true,
-    maps: {},
-    ...fields,
-  };
+  return { ...PLAIN_MATERIAL, color: [0.8, 0.8, 0.8], ...fields };
 }
 
 export function primitive(geometry: BufferGeometry, material = 0, part = 0): Primitive {
@@ -89,8 +73,11 @@ export function distanceTo(point: Vector3, surface: Face[]) {
   );
 }
 
-export const countOf = ({ primitives }: Pick<Level, 'primitives'>) =>
-  primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+export const countOf = ({ primitives, bake }: Pick<Level, 'primitives' | 'bake'>) =>
+  primitives.reduce(
+    (sum, { indices }) => sum + indices.length / 3,
+    !bake ? 0 : bake.kind === 'proxy' ? bake.indices.length / 3 : 2,
+  );
 
 export const regionsOf = (tree: LevelTree): LevelTree[] => [tree, ...tree.children.flatMap(regionsOf)];
 
@@ -99,5 +86,11 @@ export function cut(tree: LevelTree, choose: (region: LevelTree) => Level | unde
   return choose(tree)?.primitives ?? tree.children.flatMap((child) => cut(child, choose));
 }
 
+/** The coarsest levels within an error that together draw the model. */
+export function levelsAt(tree: LevelTree, limit: number, withBakes: boolean): Level[] {
+  const level = chainOf(tree.levels, withBakes).findLast(({ error }) => error <= limit);
+  return level ? [level] : tree.children.flatMap((child) => levelsAt(child, limit, withBakes));
+}
+
 export const cutAt = (tree: LevelTree, limit: number) =>
-  cut(tree, ({ levels }) => levels.findLast(({ error }) => error <= limit));
+  levelsAt(tree, limit, false).flatMap(({ primitives }) => primitives);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { buildLevelTree } from '../../../src/levels/build-level-tree';
 import { readModel } from '../../support/read-model';
-import { countOf, cutAt } from './models';
+import { countOf, cutAt, levelsAt } from './models';
 
 const folder = process.env.R3F_LOD_MODELS;
 
@@ -15,5 +15,15 @@ describe.runIf(folder)('real models', () => {
       expect(countOf({ primitives: cutAt(tree, 0) })).toBe(countOf(model));
       expect(countOf({ primitives: cutAt(tree, (2 * tree.radius) / 150) })).toBeLessThan(countOf(model) / 10);
     },
+  );
+
+  it.each(['twin/tree-pine/scene.gltf', 'twin/building-residential/scene.gltf'])(
+    '%s needs 500 triangles at most at 40 px',
+    async (file) => {
+      const tree = await buildLevelTree(await readModel(join(folder!, file)));
+      const levels = levelsAt(tree, (2 * tree.radius) / 40, true);
+      expect(levels.reduce((sum, level) => sum + countOf(level), 0)).toBeLessThanOrEqual(500);
+    },
+    30_000,
   );
 });
