@@ -62,7 +62,9 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
     const meshCost = costAt(region.tree, error, false) - restCost;
     const pixelSizes = SIZES_PX.slice(rung, rung + 1 + LATER_TRIES).map((px) => diameter / px);
     if (sizePx >= HUGE_PX) pixelSizes.unshift(error / MOST_MAGNIFICATION);
-    const getStandIn = partAt(STAND_IN_ERROR * error).getTree;
+    const standIn = partAt(STAND_IN_ERROR * error);
+    if (countTriangles(standIn.bakeable) === 0) break;
+    const getStandIn = standIn.getTree;
     for (const baker of bakers) {
       const cost = Math.min(costAt(region.tree, error, true), ...levels.map((level) => costOf(level, sizePx)));
       if (cost <= leastCost) return levels;

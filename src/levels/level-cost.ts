@@ -1,6 +1,5 @@
 import type { Bake } from './bake';
 import { chainOf, type Level, type LevelTree } from './level-tree';
-import type { Primitive } from './source-model';
 
 // Costs are in triangles.
 /** Of one more material. Copies share their draws, so it is small. */
