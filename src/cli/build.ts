@@ -46,14 +46,17 @@ export async function build(inputs: string | readonly string[], options: BuildOp
       : createInlineRunner();
 
   const used = new Set<string>();
-  const jobs = { done: 0, total: 0, reused: 0 };
+  const jobs = { done: 0, total: 0 };
+  let reusedJobs = 0;
   const run = async (task: Task): Promise<JobRecord> => {
-    onProgress?.({ done: jobs.done, total: ++jobs.total });
+    jobs.total++;
+    onProgress?.({ ...jobs });
     const { record: name, reused } = await runner.run({ ...task, output: store.folder, settings, force });
     const record = await readRecord(store, name);
     for (const file of [name, ...record.regions.flatMap(listFiles)]) used.add(file);
-    if (reused) jobs.reused++;
-    onProgress?.({ done: ++jobs.done, total: jobs.total });
+    if (reused) reusedJobs++;
+    jobs.done++;
+    onProgress?.({ ...jobs });
     return record;
   };
   const summarize = async (summary: Summary): Promise<BuiltRegion> =>
@@ -86,7 +89,7 @@ export async function build(inputs: string | readonly string[], options: BuildOp
       inputs: files.length,
       parts: parts.length,
       jobs: jobs.total,
-      reusedJobs: jobs.reused,
+      reusedJobs,
       seconds: (performance.now() - startMs) / 1000,
       warnings,
     };

@@ -4,7 +4,7 @@ import { createReadStream } from 'node:fs';
 /** 96 bits, so that no two of a billion files meet by chance. */
 const HEX_DIGITS = 24;
 
-export function hashOf(content: Uint8Array | string): string {
+export function hashOf(content: NodeJS.TypedArray | string): string {
   return createHash('sha256').update(content).digest('hex').slice(0, HEX_DIGITS);
 }
 

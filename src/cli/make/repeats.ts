@@ -1,6 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { Box } from '../../core/box';
-import { Hasher } from '../../core/hasher';
+import { hashOf } from '../hash';
 import { countShapeTriangles, type Placement, type Shape } from '../read/input';
 import { flatten } from './flatten';
 import { Palette } from './palette';
@@ -34,14 +34,14 @@ export function findRepeats(
     return triangles <= mostTriangles && triangles * (copies.length - 1) >= leastSaved;
   };
   const palette = new Palette();
-  const hashes = new Map<Shape[], number>();
-  const hashOf = (shapes: Shape[]): number =>
+  const hashes = new Map<Shape[], string>();
+  const keyOf = (shapes: Shape[]): string =>
     hashes.get(shapes) ?? hashes.set(shapes, hashShapes(shapes, palette)).get(shapes)!;
 
   const repeats = groupBy(placements, ({ shapes }) => `${countShapeTriangles(shapes)} ${boxOf(shapes).join()}`)
     .filter(isWorthIt)
     .map((alike) => alike.filter(({ matrix }) => !isSheared(matrix)))
-    .flatMap((alike) => groupBy(alike, ({ shapes, matrix }) => `${hashOf(shapes)} ${matrix.determinant() < 0}`))
+    .flatMap((alike) => groupBy(alike, ({ shapes, matrix }) => `${keyOf(shapes)} ${matrix.determinant() < 0}`))
     .filter(isWorthIt);
   const repeated = new Set(repeats.flat());
   return { repeats: repeats.map(toRepeat), others: placements.filter((placement) => !repeated.has(placement)) };
@@ -56,17 +56,14 @@ function toRepeat(copies: Placement[]): Repeat {
   };
 }
 
-function hashShapes(shapes: Shape[], palette: Palette): number {
-  const hasher = new Hasher();
-  for (const { material, indices, attributes } of flatten(
-    [{ shapes, matrix: new Matrix4(), part: 0 }],
-    ZERO,
-    palette,
-  )) {
-    hasher.add(material).addWords(indices);
-    for (const { array } of Object.values(attributes)) hasher.addAll(array);
-  }
-  return hasher.digest();
+function hashShapes(shapes: Shape[], palette: Palette): string {
+  return flatten([{ shapes, matrix: new Matrix4(), part: 0 }], ZERO, palette)
+    .flatMap(({ material, indices, attributes }) => [
+      material,
+      hashOf(indices),
+      ...Object.values(attributes).map(({ array }) => hashOf(array)),
+    ])
+    .join();
 }
 
 function isSheared(matrix: Matrix4): boolean {

@@ -1,4 +1,3 @@
-import { Hasher } from '../../core/hasher';
 import type { Primitive } from '../../levels/source-model';
 import type { TileRegion } from '../../levels/tileset/format';
 import { listRegions } from '../write/built-region';
@@ -33,21 +32,10 @@ export async function findSeams(
 
 /** A number for each edge of each triangle, made from its two positions in either order. */
 export function listEdges(primitives: readonly Primitive[]): Float64Array {
-  const hasher = new Hasher();
   return concatenate(
     primitives.map(({ attributes, indices, parts }) => {
-      const { array } = attributes.position;
-      // Halved, so that the sum of two is still exact.
-      const points = Float64Array.from(parts, (_, at) =>
-        Math.floor(
-          hasher
-            .reset()
-            .add(array[at * 3])
-            .add(array[at * 3 + 1])
-            .add(array[at * 3 + 2])
-            .digest() / 2,
-        ),
-      );
+      const words = new Int32Array(attributes.position.array.buffer);
+      const points = Float64Array.from(parts, (_, vertex) => hashPoint(words, vertex * 3));
       const edges = new Float64Array(indices.length);
       let count = 0;
       for (let at = 0; at < indices.length; at += 3) {
@@ -60,6 +48,18 @@ export function listEdges(primitives: readonly Primitive[]): Float64Array {
       return edges.subarray(0, count);
     }),
   );
+}
+
+/** 52 well-mixed bits, so that the sum of two is exact and as good as random. */
+function hashPoint(words: Int32Array, start: number): number {
+  const mix = (hash: number): number => {
+    for (let round = 0; round < 6; round++) {
+      hash = Math.imul(hash ^ (round % 2 ? 0 : words[start + round / 2]), 0x85ebca6b);
+      hash ^= hash >>> 15;
+    }
+    return hash;
+  };
+  return (mix(1) >>> 12) * 2 ** 32 + (mix(0x5bd1e995) >>> 0);
 }
 
 /** The values that come exactly `length` times. */

@@ -1,0 +1,124 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { build, verify } from 'r3f-lod/node';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { makeFolder, makeGlb, makeHills, makeRamp } from './files';
+import { buildAndOpen, fingerprint, start, startCommand, type Running } from './output';
+
+const site: Record<string, Uint8Array> = {};
+for (let at = 0; at < 7; at++) site[`plot ${at}.glb`] = await makeGlb(makeHills(10 + at, at * 12));
+const hasRedis = (process.env.PATH ?? '').split(':').some((folder) => existsSync(join(folder, 'redis-server')));
+
+let expected: Record<string, string>;
+beforeAll(async () => void (expected = fingerprint((await buildAndOpen(makeFolder(site))).output)));
+
+describe('a second build', () => {
+  it('redoes only what a change touches, and leaves no stale file', async () => {
+    const input = makeFolder({ ...site, 'plot 6.glb': await makeGlb(makeHills(5, 72)) });
+    const { output, report } = await buildAndOpen(input);
+    expect(report).toMatchObject({ inputs: 7, jobs: 10, reusedJobs: 0 });
+    writeFileSync(join(input, 'plot 6.glb'), site['plot 6.glb']);
+    // The file, its group and the root.
+    expect((await buildAndOpen(input, { output })).report.reusedJobs).toBe(7);
+    expect(fingerprint(output)).toEqual(expected);
+    rmSync(
+      join(
+        output,
+        Object.keys(expected).find((name) => name.endsWith('.glb'))!,
+      ),
+    );
+    expect((await buildAndOpen(input, { output })).report.reusedJobs).toBe(9);
+    expect(fingerprint(output)).toEqual(expected);
+  });
+
+  it('sees a changed texture', async () => {
+    const obj = 'mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n';
+    const input = makeFolder({ 'a.obj': obj, 'a.mtl': 'newmtl a\nmap_Kd a.png', 'a.png': await makeRamp(4) });
+    const { output } = await buildAndOpen(input);
+    expect((await buildAndOpen(input, { output })).report.reusedJobs).toBe(1);
+    writeFileSync(join(input, 'a.png'), await makeRamp(8));
+    expect((await buildAndOpen(input, { output })).report.reusedJobs).toBe(0);
+  });
+
+  it('leaves the last output whole when it is killed, and then ends with the same bytes', async () => {
+    const { output } = await buildAndOpen(makeFolder({ 'old.glb': await makeGlb(makeHills(4)) }));
+    const before = fingerprint(output);
+    const input = makeFolder(site);
+    const { child, ended } = startCommand('build', input, '-o', output, '--threads', '1');
+    const countRecords = () => readdirSync(join(output, '.r3f-lod')).filter((name) => name.endsWith('.job')).length;
+    await vi.waitUntil(() => countRecords() > 2, { timeout: 120_000, interval: 5 });
+    child.kill('SIGKILL');
+    await ended;
+    expect(fingerprint(output)).toMatchObject(before);
+    expect((await verify(output, { contactSheet: false })).faults).toEqual([]);
+
+    const { code, stdout } = await startCommand('build', input, '-o', output, '--threads', '2', '--json').ended;
+    expect(code).toBe(0);
+    expect(JSON.parse(stdout).reusedJobs).toBeGreaterThanOrEqual(2);
+    expect(fingerprint(output)).toEqual(expected);
+  });
+
+  it('leaves the last output whole when it fails, with one line and an exit code', async () => {
+    const input = makeFolder({ 'a.glb': site['plot 0.glb'] });
+    const { output } = await buildAndOpen(input);
+    const before = fingerprint(output);
+    writeFileSync(join(input, 'b.glb'), site['plot 1.glb'].subarray(0, 2000));
+    const { code, stderr } = await startCommand('build', input, '-o', output, '--threads', '1').ended;
+    expect(code).toBe(1);
+    expect(stderr).toMatch(/^r3f-lod: .*b\.glb: it is cut off after 2000 of \d+ bytes\n$/);
+    expect(fingerprint(output)).toEqual(before);
+  });
+
+  it('deletes and overwrites nothing that is not its own, even among its inputs', async () => {
+    const others = {
+      'a.glb': site['plot 0.glb'],
+      'notes.txt': 'x',
+      'tiles/mine.txt': 'x',
+      [`tiles/${'0'.repeat(24)}.glb`]: 'x',
+    };
+    const folder = makeFolder(others);
+    for (const scale of [1, 2]) expect((await buildAndOpen(folder, { output: folder, scale })).report.inputs).toBe(1);
+    for (const [name, content] of Object.entries(others))
+      expect(readFileSync(join(folder, name))).toEqual(Buffer.from(content));
+    const foreign = makeFolder({ 'tileset.json': '{"asset":{"version":"1.1"}}' });
+    await expect(build(folder, { output: foreign })).rejects.toThrow(/tileset.json: it is not from r3f-lod/);
+  });
+});
+
+describe.runIf(hasRedis)('a queue', () => {
+  const running: Running[] = [];
+  const keep = (process: Running) => (running.push(process), process);
+  afterAll(() => running.forEach(({ child }) => child.kill('SIGKILL')));
+
+  it('gives the bytes of a local build with two workers, of which one is killed in a job', async () => {
+    const probe = createServer();
+    await new Promise<void>((done) => probe.listen(0, '127.0.0.1', done));
+    const { port } = probe.address() as AddressInfo;
+    await new Promise((done) => probe.close(done));
+    const redis = keep(
+      start('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--dir', makeFolder()]),
+    );
+    await redis.printed('Ready to accept');
+    const queue = `redis://127.0.0.1:${port}`;
+    const workers = [0, 1].map(() => keep(startCommand('worker', '--queue', queue, '--threads', '1', '--lease', '2')));
+    await Promise.all(workers.map((worker) => worker.printed('Waiting')));
+
+    const output = makeFolder();
+    const building = build(makeFolder(site), { output, queue });
+    await workers[0].printed('Started');
+    workers[0].child.kill('SIGKILL');
+    expect((await workers[0].ended).stdout).not.toContain('Finished');
+    await building;
+    expect(fingerprint(output)).toEqual(expected);
+
+    await expect(build(makeFolder({ 'a.glb': 'junk' }), { output, queue })).rejects.toThrow(/a\.glb: it is cut off/);
+    workers[1].child.kill('SIGTERM');
+    expect((await workers[1].ended).code).toBe(0);
+    redis.child.kill();
+    await redis.ended;
+    await expect(build(makeFolder(site), { output, queue })).rejects.toThrow(
+      /Redis at 127.0.0.1:\d+ cannot be reached/,
+    );
+  });
+});

@@ -1,0 +1,81 @@
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { verify } from 'r3f-lod/node';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { serve } from '../../../src/cli/serve';
+import { GltfWriter } from '../../../src/cli/write/gltf-writer';
+import { Store } from '../../../src/cli/write/store';
+import type { Primitive } from '../../../src/levels/source-model';
+import type { TileJson, TileLevel } from '../../../src/levels/tileset/format';
+import { makeFolder, makeGlb, makeHills, makeRamp } from './files';
+import { buildAndOpen, readJson, readMesh, startCommand } from './output';
+
+describe('verify', () => {
+  let good: string;
+  beforeAll(async () => {
+    const input = makeFolder({ 'hills.glb': await makeGlb(makeHills(40), await makeRamp(8)) });
+    good = (await buildAndOpen(input, { tileTriangles: 2000, ratios: [0.5] })).output;
+  });
+
+  /** A copy of the good tileset, with one simplified level changed. */
+  async function spoil(change: (primitive: Primitive, level: TileLevel, folder: string) => void): Promise<string> {
+    const folder = makeFolder();
+    cpSync(good, folder, { recursive: true });
+    const json = readJson(join(folder, 'tileset.json'));
+    const level = (json.root as TileJson).children![0].extras!.region.levels[1];
+    const [primitive] = (await readMesh(join(folder, level.mesh!))).primitives;
+    change(primitive, level, folder);
+    const writer = new GltfWriter({ gridExponent: -20, normalBits: 8 });
+    writer.addPrimitive(primitive, {});
+    level.mesh = `tiles/${new Store(folder).put(writer.finish([0, 0, 0]), 'glb')}`;
+    writeFileSync(join(folder, 'tileset.json'), JSON.stringify(json));
+    return folder;
+  }
+  const scale = (array: Float32Array, factor: number) => array.set(array.map((value) => value * factor));
+
+  it.each<[string, string[], Parameters<typeof spoil>[0]]>([
+    ['nothing in a sound tileset', [], () => {}],
+    ['a missing file', ['files'], (_, { mesh }, folder) => rmSync(join(folder, mesh!))],
+    ['a changed file', ['files'], (_, { mesh }, folder) => writeFileSync(join(folder, mesh!), 'x')],
+    ['an error that is understated', ['errors'], (_, level) => (level.error /= 3)],
+    ['normals that point inwards', ['normals'], ({ attributes }) => scale(attributes.normal.array, -1)],
+    ['a stretched texture', ['stretch'], ({ attributes }) => scale(attributes.uv.array, 0.25)],
+    ['a crack', ['cracks'], ({ attributes }) => scale(attributes.position.array, 1 - 1e-6)],
+    ['a vertex out of bounds', ['bounds', 'errors'], ({ attributes }) => (attributes.position.array[1] += 9)],
+  ])('finds %s', async (_name, checks, change) => {
+    const { faults } = await verify(await spoil(change), { contactSheet: false });
+    expect(faults.map(({ check }) => check)).toEqual(checks.length > 0 ? expect.arrayContaining(checks) : []);
+  });
+
+  it('prints a table and exits with 1 on a fault', async () => {
+    const { code, stdout, stderr } = await startCommand('verify', await spoil((_, level) => (level.error /= 3))).ended;
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/errors +\d+ +1\n/);
+    expect(stderr).toMatch(/\.glb: its error is given as/);
+  });
+});
+
+it("serves the viewer and the model's folder on loopback, and nothing beside them", async () => {
+  const folder = makeFolder({
+    'page/index.html': 'page',
+    'site/楼 1.glb': 'model',
+    'site/.env': 'x',
+    'beside.txt': 'x',
+  });
+  const server = await serve(join(folder, 'page'), join(folder, 'site'), 0);
+  const { address, port } = server.address() as AddressInfo;
+  const get = (path: string, host = `localhost:${port}`) =>
+    new Promise((done) => {
+      request({ host: address, port, path, headers: { host } }, async (response) =>
+        done(response.statusCode === 200 ? (await response.toArray()).join('') : response.statusCode),
+      ).end();
+    });
+  expect(address).toBe('127.0.0.1');
+  expect([await get('/?file=a'), await get(encodeURI('/model/楼 1.glb'))]).toEqual(['page', 'model']);
+  for (const path of ['/model/../beside.txt', '/model/%2e%2e/beside.txt', '/model/.env'])
+    expect(await get(path)).toBe(403);
+  expect(await get('/', 'site.example')).toBe(403);
+  server.close();
+});
