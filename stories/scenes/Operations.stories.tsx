@@ -6,10 +6,10 @@ import { Outdoors } from '../support/Outdoors';
 import { Caption, Legend, Page, Progress } from '../support/Page';
 import { useOwnStore, Viewport } from '../support/Viewport';
 import { Grounds } from './operations/Grounds';
-import { read, STATES } from './operations/sensors';
+import { describe, read, STATES } from './operations/sensors';
 import { PAINTS, section, UNCUT_M } from './operations/shapes';
 import { HALL_SHELL, OFFICE_ROOF, STOREYS } from './operations/Site';
-import { LiveReading, OVERVIEW, Twin } from './operations/Twin';
+import { OVERVIEW, Twin } from './operations/Twin';
 
 const GHOST: LODPartStyle = { opacity: 0.15, pickable: false };
 const ALL = -1;
@@ -57,9 +57,8 @@ function OperationsPage(): ReactNode {
       <Progress store={store} />
       <Caption
         title={pathOf(selected).join(' › ') || 'A site with live sensors'}
-        text={selected ? '' : 'Point at anything for its reading. Click it to fly there.'}
+        text={selected ? describe(selected) : 'Point at anything for its reading. Click it to fly there.'}
       >
-        {selected && <LiveReading part={selected} />}
         <Legend entries={STATES} />
         <div className="row" role="group" aria-label="Storey">
           Storey

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { Vector2 } from 'three';
 import type { Owner } from '../../scene/placing/owner';
 import type { World } from '../../scene/world';
@@ -20,13 +20,17 @@ interface InspectorProps {
 
 export function Inspector({ world, target, setTarget }: InspectorProps): ReactNode {
   const refresh = useRefresh(world);
+  const title = useRef<HTMLParagraphElement>(null);
+  useEffect(() => void title.current?.closest('section')!.scrollIntoView({ block: 'nearest' }), [target]);
   const owner = target?.group.owner;
   const located = owner && locate(target);
   return (
     <>
       {owner ? (
         <>
-          <p className="lod-subject">{target.title}</p>
+          <p ref={title} className="lod-subject">
+            {target.title}
+          </p>
           {located && <Levels world={world} located={located} />}
           <SlowPaths owner={owner} />
           <OwnProps key={target.group.uuid} owner={owner} onEdit={refresh} />

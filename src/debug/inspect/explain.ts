@@ -72,9 +72,10 @@ function findOverrule({ views }: World, { crowd, region, level }: Located, limit
 function compare(rows: LevelRow[], level: number, distance: number, limitPx: number, errorScale: number): string {
   const [own, next] = [rows[level], rows.at(level + 1)];
   const limit = `${formatNumber(limitPx)} px${errorScale > 1 ? ', as raised by a budget' : ''}`;
+  const at = `At a distance of ${formatNumber(distance)}`;
   const here = own.error
-    ? `${formatNumber(distance)} away, level ${level} is off by ${formatNumber(own.error.px)} px. The limit is ${limit}.`
-    : `It is ${formatNumber(distance)} away, where its thresholds give level ${level}.`;
+    ? `${at}, level ${level} is ${level === 0 ? 'exact' : `off by ${formatNumber(own.error.px)} px`}. The limit is ${limit}.`
+    : `${at}, its thresholds give level ${level}.`;
   if (!next) return `${here} There is no coarser level.`;
   const wouldDo = next.error ? next.error.px <= limitPx : distance >= (next.startsAt ?? Infinity);
   if (wouldDo) return `${here} Level ${level + 1} would just do, but hysteresis waits until it clearly does.`;

@@ -3,7 +3,7 @@ import type { Region } from '../../core/region';
 import type { Draw, DrawLevel, PaintedCrowd } from '../../render/draw';
 import type { World } from '../../scene/world';
 import { afterEachFrame, redraw } from '../frames';
-import { kindColor, levelColor } from './palette';
+import { kindColor, levelColor, WIRE_COLOR } from './palette';
 import type { ViewOptions } from './use-views';
 
 /** A copy's colour only multiplies the model's, and red on green leaves is black. This keeps just their lightness. */
@@ -27,14 +27,14 @@ export function paint(world: World, { colorBy, wireframe }: Pick<ViewOptions, 'c
 
   const paintRegion = ({ levels, children }: Region<DrawLevel>): void => {
     levels.forEach((level, number) => {
-      const color = colorBy === 'level' ? levelColor(number) : kindColor(level.kind);
+      const color = { level: levelColor(number), kind: kindColor(level.kind), none: WIRE_COLOR }[colorBy];
       for (const draw of level.draws) {
         draws.add(draw);
-        draw.tint = colorBy === 'none' ? null : new Color(color).toArray();
+        draw.tint = new Color(color).toArray();
         // An impostor's triangles are a card, which says nothing of its shape.
         const isWired = wireframe && !(draw.finish.depthMaterial && level.kind !== 'proxy');
         for (const material of [draw.finish.solid, draw.finish.fading]) {
-          if (!undoings.has(material)) undoings.set(material, patch(material, colorBy !== 'none', isWired));
+          if (!undoings.has(material)) undoings.set(material, patch(material, isWired));
         }
       }
     });
@@ -72,19 +72,17 @@ function forgetColors(world: World): void {
   redraw(world);
 }
 
-function patch(material: Material & { wireframe?: boolean }, isTinted: boolean, isWired: boolean): () => void {
+function patch(material: Material & { wireframe?: boolean }, isWired: boolean): () => void {
   const { onBeforeCompile, customProgramCacheKey, wireframe } = material;
   if (isWired) material.wireframe = true;
-  if (isTinted) {
-    const cacheKey = `${material.customProgramCacheKey()}|lod-tint`;
-    material.customProgramCacheKey = () => cacheKey;
-    material.onBeforeCompile = (shader, renderer) => {
-      onBeforeCompile.call(material, shader, renderer);
-      const head = 'varying vec3 lodTint;\n';
-      shader.vertexShader = head + shader.vertexShader.replace('#include <color_vertex>', READ_TINT);
-      shader.fragmentShader = head + shader.fragmentShader.replace('#include <alphamap_fragment>', APPLY_TINT);
-    };
-  }
+  const cacheKey = `${material.customProgramCacheKey()}|lod-tint`;
+  material.customProgramCacheKey = () => cacheKey;
+  material.onBeforeCompile = (shader, renderer) => {
+    onBeforeCompile.call(material, shader, renderer);
+    const head = 'varying vec3 lodTint;\n';
+    shader.vertexShader = head + shader.vertexShader.replace('#include <color_vertex>', READ_TINT);
+    shader.fragmentShader = head + shader.fragmentShader.replace('#include <alphamap_fragment>', APPLY_TINT);
+  };
   material.needsUpdate = true;
   return () => void Object.assign(material, { onBeforeCompile, customProgramCacheKey, wireframe, needsUpdate: true });
 }

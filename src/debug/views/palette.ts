@@ -9,6 +9,9 @@ export const KIND_COLORS: Readonly<Record<string, string>> = {
   authored: '#e07bf0',
 };
 
+/** Shows against dark and light alike. */
+export const WIRE_COLOR = '#2b7fd4';
+
 export function levelColor(level: number): string {
   return LEVEL_COLORS[Math.min(level, LEVEL_COLORS.length - 1)];
 }

@@ -89,7 +89,7 @@ function Label({ part, site }: { part: LODPartInfo; site: LODGroup }): ReactNode
   );
 }
 
-export function LiveReading({ part }: { part: LODPartInfo }): ReactNode {
+function LiveReading({ part }: { part: LODPartInfo }): ReactNode {
   const [, refresh] = useReducer((count: number) => count + 1, 0);
   useEffect(() => {
     const timer = setInterval(refresh, FEED_MS);

@@ -28,3 +28,8 @@ export function read({ id, extras }: LODPartInfo): Reading | null {
   const [, color] = STATES[Number(share > 0.55) + Number(share > 0.85)];
   return { text: `${measures} ${(low + share * (high - low)).toFixed(1)} ${unit}`, color };
 }
+
+export function describe({ extras }: LODPartInfo): string {
+  const { measures, unit, low, high } = extras as Partial<Sensor>;
+  return measures ? `Its sensor: ${measures}, from ${low} to ${high} ${unit}.` : 'It has no sensor of its own.';
+}

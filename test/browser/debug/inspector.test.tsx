@@ -60,7 +60,7 @@ test('authored thresholds are edited, and wrong ones are refused with the cause'
   stage.pointer('click');
   await type('distances', '0, 5, 40');
   expect((await settle()).triangles).toBe(TRIANGLES[1]);
-  expect(textOf('Object')).toContain('where its thresholds give level 1');
+  expect(textOf('Object')).toContain('At a distance of 10, its thresholds give level 1');
 
   await type('distances', '0, 5, 2');
   expect((await screen.findByRole('alert')).textContent).toContain('rising order');
