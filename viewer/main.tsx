@@ -20,7 +20,7 @@ function Viewer(): ReactNode {
         <Orbit radius={sphere.radius > 0 ? sphere.radius : 1} />
         <LODWorld onError={({ message }) => setStatus(message)}>
           <ScreenLOD
-            src={`model/${encodeURIComponent(file)}`}
+            src={`model/${encodeURI(file)}`}
             position={sphere.center.clone().negate()}
             onLoad={({ bounds }) => {
               setSphere(bounds.getBoundingSphere(new Sphere()));

@@ -35,6 +35,7 @@ export const buildCommand = new Command('build')
   .option('--force', 'do every job again')
   .option('--json', 'print the report as JSON')
   .action(async (inputs: string[], { json, ...options }: BuildOptions & { json?: boolean }) => {
+    if (options.queue && process.stderr.isTTY) console.error('The jobs wait until an `r3f-lod worker` takes them.');
     const report = await build(inputs, { ...options, onProgress: showProgress }).finally(hideProgress);
     if (json) console.log(JSON.stringify(report, null, 2));
     else printReport(report);

@@ -1,4 +1,4 @@
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { version } from '../version';
 import { FileError } from '../errors';
 import { hashFile, hashOf } from '../hash';
@@ -24,10 +24,11 @@ export interface JobOutcome {
 }
 
 /** Does a job, unless its record and all of its files are there. The same job always writes the same bytes. */
-export default async function runJob({ output, settings, force, ...task }: Job): Promise<JobOutcome> {
+export default async function runJob(job: Job): Promise<JobOutcome> {
+  const { output, settings, force, ...task } = job;
   const store = new Store(output);
   try {
-    const content = task.kind === 'model' ? [task.name, extname(task.path), await hashFile(task.path)] : task;
+    const content = task.kind === 'model' ? [task.name, await hashFile(task.path)] : task;
     const record = hashOf(JSON.stringify([version, settings, content])) + '.job';
     const earlier = force ? null : await readRecord(store, record).catch(() => null);
     const reused =
@@ -37,8 +38,13 @@ export default async function runJob({ output, settings, force, ...task }: Job):
     if (!reused) store.replace(join(store.workFolder, record), JSON.stringify(await perform(task, settings, store)));
     return { record, reused };
   } catch (cause) {
-    throw new FileError(task.kind === 'model' ? task.path : output, cause);
+    throw new FileError(nameJob(job), cause);
   }
+}
+
+/** The path that its failure is reported under. */
+export function nameJob(job: Job): string {
+  return job.kind === 'model' ? job.path : job.output;
 }
 
 async function perform(task: Task, settings: Settings, store: Store): Promise<JobRecord> {

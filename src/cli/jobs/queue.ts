@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { ConnectionOptions } from 'bullmq';
 import { version } from '../version';
-import { describeError } from '../errors';
-import type { Job, JobOutcome } from './job';
+import { describeError, FileError } from '../errors';
+import { nameJob, type Job, type JobOutcome } from './job';
 import { createThreadRunner, type Runner } from './runner';
 
 /** Workers of another version would write other bytes, so they never see these jobs. */
@@ -30,15 +30,18 @@ export async function createQueueRunner(url: string): Promise<Runner> {
   events.on('error', () => {});
   await events.waitUntilReady();
 
-  const waiting = new Map<string, { resolve: (outcome: JobOutcome) => void; reject: (error: Error) => void }>();
+  const waiting = new Map<string, { resolve: (outcome: JobOutcome) => void; fail: (reason: string) => void }>();
   events.on('completed', ({ jobId, returnvalue }) => waiting.get(jobId)?.resolve(returnvalue as unknown as JobOutcome));
-  events.on('failed', ({ jobId, failedReason }) => waiting.get(jobId)?.reject(new Error(failedReason)));
+  events.on('failed', ({ jobId, failedReason }) => waiting.get(jobId)?.fail(failedReason));
   return {
     run(job) {
       const jobId = randomUUID();
       return new Promise<JobOutcome>((resolve, reject) => {
-        waiting.set(jobId, { resolve, reject });
-        const name = job.kind === 'model' ? job.path : `a summary in ${job.output}`;
+        const name = nameJob(job);
+        // BullMQ's own reasons, such as too many stalls, name no file.
+        const fail = (reason: string): void =>
+          reject(reason.startsWith(name) ? new Error(reason) : new FileError(name, reason));
+        waiting.set(jobId, { resolve, fail });
         queue.add(name, job, { jobId, removeOnComplete: true, removeOnFail: { age: DAY_SECONDS } }).catch(reject);
       }).finally(() => waiting.delete(jobId));
     },

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { Piscina } from 'piscina';
 import { FileError } from '../errors';
-import runJob, { type Job, type JobOutcome } from './job';
+import runJob, { nameJob, type Job, type JobOutcome } from './job';
 
 /** Somewhere that jobs are done: this machine's threads, or a queue. */
 export interface Runner {
@@ -37,10 +37,7 @@ export function createThreadRunner(threads: number): Runner {
     run: (job) =>
       pool.run(job).catch((error: NodeJS.ErrnoException) => {
         if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-        throw new FileError(
-          job.kind === 'model' ? job.path : job.output,
-          'it does not fit in memory. Split it into files',
-        );
+        throw new FileError(nameJob(job), 'it does not fit in memory. Split it into files');
       }),
     close: () => pool.destroy(),
   };

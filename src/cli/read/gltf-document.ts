@@ -61,6 +61,7 @@ export async function readDocument(
   // The look is read above, so the library is left the geometry and the nodes.
   const geometry = { ...json, materials: json.materials?.map(() => ({})), textures: [], images: [], animations: [] };
   if (json.animations?.length) surroundings.warnings.add('animations are left out, and the model is in its rest pose');
+  if (json.extensionsUsed?.includes('KHR_lights_punctual')) surroundings.warnings.add('lights are left out');
   const document = await (await createIO(json)).readJSON({ json: geometry, resources } as JSONDocument);
   return { document, materials: readMaterials(json, (index) => images.get(index)!) };
 }

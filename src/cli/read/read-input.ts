@@ -1,6 +1,9 @@
+import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { Matrix4 } from 'three';
+import { checkGlbLength } from '../../levels/tileset/glb';
 import { readGltf } from './gltf';
 import type { Input } from './input';
 import { readObj } from './obj';
@@ -26,7 +29,7 @@ export function isModelPath(path: string): boolean {
   return FORMATS[extname(path).toLowerCase()] !== undefined;
 }
 
-/** Throws, without reading it, for a file that is of no known format, empty or too large. */
+/** Throws, without reading it, for a file that is of no known format, empty, too large or a cut-off GLB. */
 export async function checkFile(path: string): Promise<Format> {
   const format = FORMATS[extname(path).toLowerCase()];
   if (!format) throw new Error(`its extension is none of ${Object.keys(FORMATS).join(', ')}`);
@@ -37,6 +40,7 @@ export async function checkFile(path: string): Promise<Format> {
       `it has ${Math.ceil(size / 1e6)} MB, and the limit is ${format.mostMegabytes}. Split it into files`,
     );
   }
+  if (format === FORMATS['.glb']) checkGlbLength(await buffer(createReadStream(path, { end: 63 })), size);
   return format;
 }
 

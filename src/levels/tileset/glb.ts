@@ -37,12 +37,18 @@ export function isGlb(file: Uint8Array): boolean {
   return file.length >= 20 && new DataView(file.buffer, file.byteOffset).getUint32(0, true) === MAGIC;
 }
 
+/** Throws when the `start` of a GLB promises more bytes than the file has. */
+export function checkGlbLength(start: Uint8Array, fileBytes: number): void {
+  const byteLength = isGlb(start) ? new DataView(start.buffer, start.byteOffset).getUint32(8, true) : 0;
+  if (fileBytes < byteLength) throw new Error(`it is cut off after ${fileBytes} of ${byteLength} bytes`);
+}
+
 /** Splits a GLB into its JSON and a way to slice its binary chunk. */
 export function openGlb<Json>(file: Uint8Array): { json: Json; slice: (range: Partial<ByteRange>) => Uint8Array } {
   if (!isGlb(file)) throw new Error('it does not start as a GLB file does');
+  checkGlbLength(file, file.length);
   const header = new DataView(file.buffer, file.byteOffset);
   const byteLength = header.getUint32(8, true);
-  if (file.length < byteLength) throw new Error(`it is cut off after ${file.length} of ${byteLength} bytes`);
   const jsonEnd = 20 + header.getUint32(12, true);
   const binary = file.subarray(jsonEnd + 8, byteLength);
   return {

@@ -7,7 +7,7 @@ import { makeFolder, makeGlb, makeHills, makeRamp } from './files';
 import { buildAndOpen, fingerprint, start, startCommand, type Running } from './output';
 
 const site: Record<string, Uint8Array> = {};
-for (let at = 0; at < 7; at++) site[`plot ${at}.glb`] = await makeGlb(makeHills(10 + at, at * 12));
+for (let at = 0; at < 7; at++) site[`plot ${at}.glb`] = await makeGlb(makeHills(3 + at, at * 12));
 const hasRedis = (process.env.PATH ?? '').split(':').some((folder) => existsSync(join(folder, 'redis-server')));
 
 let expected: Record<string, string>;
@@ -15,7 +15,7 @@ beforeAll(async () => void (expected = fingerprint((await buildAndOpen(makeFolde
 
 describe('a second build', () => {
   it('redoes only what a change touches, and leaves no stale file', async () => {
-    const input = makeFolder({ ...site, 'plot 6.glb': await makeGlb(makeHills(5, 72)) });
+    const input = makeFolder({ ...site, 'plot 6.glb': await makeGlb(makeHills(8, 72)) });
     const { output, report } = await buildAndOpen(input);
     expect(report).toMatchObject({ inputs: 7, jobs: 10, reusedJobs: 0 });
     writeFileSync(join(input, 'plot 6.glb'), site['plot 6.glb']);
@@ -63,10 +63,10 @@ describe('a second build', () => {
     const input = makeFolder({ 'a.glb': site['plot 0.glb'] });
     const { output } = await buildAndOpen(input);
     const before = fingerprint(output);
-    writeFileSync(join(input, 'b.glb'), site['plot 1.glb'].subarray(0, 2000));
+    writeFileSync(join(input, 'b.obj'), 'v 0 0 0\nv 1 nan 0\nv 0 1 0\nf 1 2 3\n');
     const { code, stderr } = await startCommand('build', input, '-o', output, '--threads', '1').ended;
     expect(code).toBe(1);
-    expect(stderr).toMatch(/^r3f-lod: .*b\.glb: it is cut off after 2000 of \d+ bytes\n$/);
+    expect(stderr).toMatch(/^r3f-lod: .*b\.obj: it has a position that is NaN.*\n$/);
     expect(fingerprint(output)).toEqual(before);
   });
 
