@@ -15,7 +15,10 @@ const VERTEX = /* glsl */ `
   #ifdef USE_COLOR
     lodPaint.rgb *= color.rgb;
   #endif
-  if (lodPaint.a > 0.0) vColor.rgb = lodPaint.rgb;`;
+  // A page that has yet to draw a copy has no colours.
+  #if defined(USE_INSTANCING_COLOR) || defined(USE_BATCHING_COLOR)
+    if (lodPaint.a > 0.0) vColor.rgb = lodPaint.rgb;
+  #endif`;
 
 /** Colours and glows by part, in a texture, so that recolouring touches no geometry and splits no draw. */
 export class PartPalette {
