@@ -5,12 +5,14 @@ import type { Level } from './level-tree';
 import { measureOffer, type Verdict } from './measure-offer';
 import { countTriangles, measureBounds, measureRadius } from './mesh/joined-mesh';
 import { orderForCache, toPrimitives } from './mesh/to-primitives';
+import type { TriangleTree } from './mesh/triangle-tree';
 import { offerImpostors } from './offer-impostors';
 import { Judge } from './picture/judge';
 import type { Subject } from './picture/picture-mesh';
 import { offerProxies } from './proxy/offer-proxies';
 import type { Region } from './region';
 import { partRegion } from './region-parts';
+import type { Primitive } from './source-model';
 
 /** The region's diameters at which bakes are tried: closest where the first proxy tends to be, then to fit impostors. */
 const SIZES_PX = [
@@ -26,8 +28,14 @@ const LEAST_DETAILED_COST = 64;
 /** Of the error. A mesh level this near to the source is baked in its place. */
 const STAND_IN_ERROR = 0.25;
 /** Finer maps than these are too large, so such a proxy is first tried with texels a little wider than pixels. */
-const HUGE_PX = 1448;
+const MAGNIFIED_PX = 1448;
 const MOST_MAGNIFICATION = 1.2;
+/** A region this large is baked only up to this size, and a fine mesh level is taken for its source. */
+const HUGE_TRIANGLES = 500_000;
+const MOST_HUGE_PX = 362;
+/** Deeper or larger parts of a model would take too long, so they get only proxies of flat-sided things. */
+const MOST_INTRICATE_DEPTH = 1;
+const MOST_INTRICATE_TRIANGLES = 100_000;
 /** A bake that fails at its own size is tried at this many smaller ones. */
 const LATER_TRIES = 2;
 /** A bake over the ceiling is dropped when one within it follows by this many times its error. */
@@ -40,7 +48,11 @@ const SOON_AFTER = 2;
 export function bakeLevels(region: Region, mostError: number, options: ChainOptions): Level[] {
   const { look, modelRadius, tolerance, depth } = options;
   const partAt = partRegion(region, options);
-  const { bakeable, getTree } = partAt(0);
+  const sourceCost = costAt(region.tree, 0, false);
+  const isHuge = sourceCost > HUGE_TRIANGLES;
+  const isHasty = depth > MOST_INTRICATE_DEPTH || (depth > 0 && sourceCost > MOST_INTRICATE_TRIANGLES);
+  const leastError = isHuge ? (2 * region.tree.radius) / MOST_HUGE_PX : 0;
+  const { bakeable, rest, getTree } = partAt(STAND_IN_ERROR * leastError);
   if (countTriangles(bakeable) <= LEAST_TRIANGLES) return [];
   const diameter = 2 * measureRadius(bakeable, measureBounds(bakeable));
   if (diameter === 0) return [];
@@ -49,22 +61,28 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
     tolerance,
     ...chooseEffort(countTriangles(bakeable), depth),
   });
-  const bakers: Baker[] = [offerProxies(getTree(), look), offerImpostors(look)];
+  const bakers: Baker[] = [offerProxies(getTree(), look, isHasty)];
+  if (!isHasty) bakers.push(offerImpostors(look));
   const levels: Level[] = [];
 
+  const hasRest = countTriangles(rest) > 0;
+  const restAt = (error: number): Primitive[] =>
+    hasRest ? toPrimitives(orderForCache(partAt(error).rest, look.materials)) : [];
   const leastCost = countTriangles(bakeable) > DETAILED_TRIANGLES ? LEAST_DETAILED_COST : LEAST_COST;
   let last: (Verdict & { subject: Subject }) | undefined;
 
   for (const [rung, sizePx] of SIZES_PX.entries()) {
     const error = diameter / sizePx;
+    if (error < leastError) continue;
     if (error > mostError) break;
-    const restCost = costOf({ primitives: toPrimitives(partAt(error).rest) }, sizePx);
+    const restCost = costOf({ primitives: restAt(error) }, sizePx);
     const meshCost = costAt(region.tree, error, false) - restCost;
     const pixelSizes = SIZES_PX.slice(rung, rung + 1 + LATER_TRIES).map((px) => diameter / px);
-    if (sizePx >= HUGE_PX) pixelSizes.unshift(error / MOST_MAGNIFICATION);
-    const standIn = partAt(STAND_IN_ERROR * error);
-    if (countTriangles(standIn.bakeable) === 0) break;
-    const getStandIn = standIn.getTree;
+    if (sizePx >= MAGNIFIED_PX) pixelSizes.unshift(error / MOST_MAGNIFICATION);
+    const getStandIn = (): TriangleTree => {
+      const standIn = partAt(STAND_IN_ERROR * error);
+      return countTriangles(standIn.bakeable) > 0 ? standIn.getTree() : getTree();
+    };
     for (const baker of bakers) {
       const cost = Math.min(costAt(region.tree, error, true), ...levels.map((level) => costOf(level, sizePx)));
       if (cost <= leastCost) return levels;
@@ -74,7 +92,7 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
         const isWithinCeiling = ({ score }: Verdict): boolean => score * tolerance <= 1;
         if (last && !isWithinCeiling(last) && isWithinCeiling(verdict) && verdict.error <= SOON_AFTER * last.error)
           levels.pop();
-        const primitives = toPrimitives(orderForCache(partAt(verdict.error).rest, look.materials));
+        const primitives = restAt(verdict.error);
         levels.push({ kind: offer.bake.kind, error: verdict.error, primitives, bake: offer.bake });
         last = { ...verdict, subject: offer.subject };
         break;

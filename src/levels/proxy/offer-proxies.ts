@@ -17,14 +17,16 @@ const LEAST_TRIANGLES = 2;
 const BOX_SHARE = 0.8;
 /** A larger proxy takes long to bake, so it must save this many times over, which only flat-sided things do. */
 const LARGE_PX = 181;
+const MOST_INTRICATE_COST = 150_000;
 const LARGE_SAVING = 20;
 
-export function offerProxies(source: TriangleTree, look: Look): Baker {
+/** When `isHasty`, only a flat-sided source gets any. */
+export function offerProxies(source: TriangleTree, look: Look, isHasty: boolean): Baker {
   const materials = listMaterials(source.mesh).map((material) => look.materials[material]);
   const area = guessOuterArea(source.mesh);
   let shells: ShellMaker | undefined;
   return function* ({ error, sizePx, mostCost, meshCost, getStandIn }) {
-    const isFlatOnly = sizePx > LARGE_PX;
+    const isFlatOnly = isHasty || sizePx > LARGE_PX || meshCost > MOST_INTRICATE_COST;
     const mostTriangles = Math.min(
       mostCost - costOfBake('proxy', 0, sizePx),
       isFlatOnly ? meshCost / LARGE_SAVING : Infinity,
@@ -34,6 +36,7 @@ export function offerProxies(source: TriangleTree, look: Look): Baker {
       directions: outsideDirections(source.mesh, look, SIGHT_DIRECTIONS),
       showsBacks: materials.some(({ side }) => side !== 'front'),
     });
+    if (isFlatOnly && !shells.isFlatSided) return;
     for (const { shell, distance } of shells.make(getStandIn().mesh, { distance: error, mostTriangles, isFlatOnly })) {
       const charts = growCharts(shell, error);
       const texels = charts.reduce((sum, { view }) => sum + view.width * view.height, 0);

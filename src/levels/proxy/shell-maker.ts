@@ -43,7 +43,7 @@ const OUTLIER_SHARE = 0.02;
 export class ShellMaker {
   /** What the next shell is made from: a mesh level, or the last flattened shell that came out true. */
   private base: Shell;
-  private readonly isFlatSided: boolean;
+  readonly isFlatSided: boolean;
   private outside: TriangleTree | undefined;
 
   constructor(
@@ -60,7 +60,6 @@ export class ShellMaker {
 
   /** Shells that lie about `distance` from the source, the smallest first. */
   *make(standIn: JoinedMesh, { distance, mostTriangles, isFlatOnly }: ShellOrder): Generator<MeasuredShell> {
-    if (isFlatOnly && !this.isFlatSided) return;
     if (countTriangles(standIn) < countTriangles(this.base)) this.base = toShell(standIn);
     const { base } = this;
     const mostHidden = HIDDEN_FACTOR * mostTriangles;
