@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Level } from '../levels/level-tree';
-import { cutAt } from './cut';
-import { listFiles, listRegions, type BuiltRegion } from './write/built-region';
+import { listFiles, listRegions, type BuiltLevel, type BuiltRegion } from './write/built-region';
 import { INDEX_NAME, type Store } from './write/store';
 
 export interface BuildReport {
@@ -37,9 +36,6 @@ export function describeBuild(
   const all = listRegions(root).flatMap(({ levels }) => levels);
   const countBytes = (names: string[]): number =>
     sum([...new Set(names)].map((name) => statSync(join(store.tilesFolder, name)).size));
-  const firstFiles = cutAt(root, Infinity, true).flatMap(({ region, level }) =>
-    listFiles({ ...region, levels: [{ ...level, content: undefined }], children: [] }),
-  );
   const kinds = KINDS.map((kind) => {
     const levels = all.filter((level) => level.kind === kind);
     return {
@@ -54,7 +50,16 @@ export function describeBuild(
     tileset: join(store.folder, INDEX_NAME),
     sourceTriangles: root.sourceTriangles,
     bytes: countBytes(listFiles(root)),
-    firstPictureBytes: countBytes(firstFiles),
+    firstPictureBytes: countBytes(listFirstFiles(root)),
     kinds: kinds.filter(({ levels }) => levels > 0),
   };
+}
+
+/** The kit starts with the level that takes the least memory. */
+function listFirstFiles(region: BuiltRegion): string[] {
+  const weigh = ({ decodedBytes, images = [] }: BuiltLevel): number =>
+    decodedBytes + sum(images.map((image) => image.decodedBytes));
+  const [lightest] = region.levels.toSorted((a, b) => weigh(a) - weigh(b));
+  if (!lightest) return region.children.flatMap(listFirstFiles);
+  return listFiles({ ...region, levels: [{ ...lightest, content: undefined }], children: [] });
 }

@@ -16,7 +16,7 @@ const CUT_OFF = /\n(?:v|vn|f)(?:[ \t]+\S+){0,2}[ \t]*$|\nf [^\n]*\/$/;
 
 /** Each object or group is a part. */
 export async function readObj(file: Uint8Array, surroundings: Surroundings): Promise<Input> {
-  const { text, matrix } = recentreText(new TextDecoder().decode(file), VERTEX_LINE);
+  const { text, matrix } = recentreText(new TextDecoder().decode(file).replace(/\r\n?/g, '\n'), VERTEX_LINE);
   if (CUT_OFF.test(text.slice(-200))) throw new Error('it is cut off in its last line');
   if (text.search(LINES_AND_POINTS) >= 0) surroundings.warnings.add('points and lines are left out');
   const group = new OBJLoader().parse(text.replace(UNKNOWN_LINES, ''));

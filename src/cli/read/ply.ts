@@ -14,6 +14,9 @@ export async function readPly(file: Uint8Array, surroundings: Surroundings): Pro
   const faceCount = Number(/^element\s+face\s+(\d+)/m.exec(header)?.[1] ?? 0);
   if (faceCount === 0) throw new Error('it is a point cloud, with no faces');
 
+  if (!/^property\s+list\s.*\svertex_ind(ex|ices)\s/m.test(header))
+    throw new Error('its faces have no "vertex_indices"');
+
   let geometry = /^format\s+ascii/m.test(header) ? parseText(file) : parseBinary(file);
   if (wholeShape(geometry, PLAIN_MATERIAL).count < faceCount * 3) {
     throw new Error(`it is cut off before the last of its ${faceCount} faces, or some have over four corners`);
@@ -28,7 +31,7 @@ export async function readPly(file: Uint8Array, surroundings: Surroundings): Pro
 /** Coordinates are read as 64-bit, whatever the header says, since the digits are there. */
 function parseText(file: Uint8Array): BufferGeometry {
   const text = new TextDecoder().decode(file).replace(/^property\s+float(?:32)?\s+x\b/m, 'property double x');
-  return new PLYLoader().parse(text);
+  return new PLYLoader().parse(text.replace(/end_header[ \t]+/, 'end_header'));
 }
 
 function parseBinary(file: Uint8Array): BufferGeometry {

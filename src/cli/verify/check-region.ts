@@ -19,6 +19,8 @@ const ROUNDING = 1e-5;
 const MOST_FAULTY_SHARE = 0.1;
 /** The ceilings on off pixels themselves, of which the build uses only a share. */
 const JUDGING = { tolerance: 1, directions: 10, windowPx: 32 };
+/** The builder lets a proxy that saves much have four times its usual 60% of the ceiling. */
+const MOST_PROXY_SCORE = 4 * 0.6;
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
@@ -73,8 +75,8 @@ export async function checkRegion(region: TileRegion, seams: number[], findings:
       const score = judge.score(pictureBake(bake), error);
       findings.expect(
         'errors',
-        score <= 1,
-        () => `${name}: at its error it has ${percent(score)} of the off pixels allowed`,
+        score <= (bake.kind === 'proxy' ? MOST_PROXY_SCORE : 1),
+        () => `${name}: at its error it has ${percent(score)} of the ceiling on off pixels`,
       );
     }
     if (bake || level.kind === 'source') continue;
