@@ -1,3 +1,4 @@
+import { Environment } from '@react-three/drei';
 import type { Meta, StoryObj } from '@storybook/react-vite';
 import { LODWorld, ScreenLOD, type ScreenLODProps } from 'r3f-lod';
 import { LODDebugPanel } from 'r3f-lod/debug';
@@ -64,6 +65,10 @@ function YourModelPage(): ReactNode {
     >
       <Viewport from={[8, 26, 105]} fov={30} frameloop="demand">
         <Outdoors radiusM={50} />
+        {/* Metals are black with nothing to reflect. */}
+        <Environment resolution={16} environmentIntensity={0.4}>
+          <color attach="background" args={['white']} />
+        </Environment>
         <LODWorld key={dropped?.key} store={store} fetch={dropped?.fetch} onError={({ message }) => setFault(message)}>
           <Lineup {...(dropped ? { src: dropped.src } : { object: sample })} />
         </LODWorld>

@@ -121,11 +121,11 @@ function Tank({ number, side, z }: { number: number; side: number; z: number }):
   return (
     <group position={[10 * side, 0.4, z]}>
       <group name={`Tank T-${number}`} userData={TANK}>
-        <Solid shape="drum" size={[11, 10, 11]} at={[0, 5, 0]} />
+        <Solid shape="drum" size={[11, 10, 11]} at={[0, 5.1, 0]} />
         <Solid shape="ball" size={[11, 3, 11]} at={[0, 10, 0]} />
       </group>
       {spread(3, 3.6, (y) => (
-        <Solid key={y} shape="ring" size={[10.3, 2, 10.3]} at={[0, 6.2 + y, 0]} />
+        <Solid key={y} shape="hoop" size={[11.2, 0.3, 11.2]} at={[0, 6.2 + y, 0]} />
       ))}
       <Solid shape="drum" size={[0.6, 5, 0.6]} at={[-7.5 * side, 1.2, 0]} {...ON_ITS_SIDE} />
       <group name={`Valve V-${number}`} userData={VALVE} position={[-7.6 * side, 1.2, 0]}>

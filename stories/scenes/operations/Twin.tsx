@@ -48,7 +48,7 @@ export function Twin({ parts, selected, onSelect, onParts }: TwinProps): ReactNo
     event.stopPropagation();
     if (event.delta <= MOST_CLICK_PX) use(event.part);
   };
-  const labelled = hovered ?? selected;
+  const labelled = [selected, hovered?.id === selected?.id ? null : hovered].filter((part) => part !== null);
   return (
     <>
       <ScreenLOD
@@ -67,7 +67,9 @@ export function Twin({ parts, selected, onSelect, onParts }: TwinProps): ReactNo
           </LODPart>
         )}
       </ScreenLOD>
-      {labelled && <Label part={labelled} site={site.current!} />}
+      {labelled.map((part) => (
+        <Label key={part.id} part={part} site={site.current!} />
+      ))}
       <CameraControls ref={controls} makeDefault maxPolarAngle={0.48 * Math.PI} maxDistance={1500} />
     </>
   );

@@ -43,6 +43,7 @@ const SHAPES = {
   box: new BoxGeometry(),
   drum: new CylinderGeometry(0.5, 0.5, 1, 48),
   ball: new SphereGeometry(0.5, 32, 16),
+  hoop: new CylinderGeometry(0.5, 0.5, 1, 48, 1, true),
   ring: new TorusGeometry(0.5, 0.06, 8, 32).rotateX(Math.PI / 2),
 };
 
