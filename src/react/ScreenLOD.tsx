@@ -1,4 +1,4 @@
-import type { ThreeElements, ThreeEvent } from '@react-three/fiber';
+import type { EventHandlers, ThreeElements, ThreeEvent } from '@react-three/fiber';
 import { Children, isValidElement, useMemo, useState, type ReactNode, type Ref } from 'react';
 import { LevelGroup, type Disguise } from '../scene/groups';
 import type { LODHit } from '../scene/picking/describe-hit';
@@ -12,18 +12,18 @@ import { useWorld } from './world-context';
 /** A pointer event, with the part and the instance that it hit. */
 export type LODEvent<Source = PointerEvent> = Omit<ThreeEvent<Source>, 'instanceId'> & LODHit;
 
-type R3FGroupProps = Omit<ThreeElements['group'], 'ref' | 'args' | 'static'>;
+/** R3F's handlers that get a hit, which is then an `LODEvent`. */
+type HitHandlers = {
+  [Name in Exclude<keyof EventHandlers, 'onPointerMissed'>]?: (
+    event: LODEvent<Parameters<Required<EventHandlers>[Name]>[0]['nativeEvent']>,
+  ) => void;
+};
 
 /** As on any R3F group, but its events are `LODEvent`s. */
-export type GroupProps = {
-  [Name in keyof R3FGroupProps]: Name extends `on${string}`
-    ? NonNullable<R3FGroupProps[Name]> extends (event: ThreeEvent<infer Source>) => void
-      ? Source extends Event
-        ? (event: LODEvent<Source>) => void
-        : R3FGroupProps[Name]
-      : R3FGroupProps[Name]
-    : R3FGroupProps[Name];
-} & { ref?: Ref<LODGroup> };
+export interface GroupProps
+  extends Omit<ThreeElements['group'], 'ref' | 'args' | 'static' | keyof HitHandlers>, HitHandlers {
+  ref?: Ref<LODGroup>;
+}
 
 export interface ScreenLODProps extends GroupProps, OwnerProps {}
 

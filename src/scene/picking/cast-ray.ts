@@ -5,10 +5,9 @@ import type { PlacedPiece } from '../placing/placed-piece';
 import { createStandIn } from '../placing/stand-in';
 import type { NodeWatch } from '../watch/node-watch';
 import { describeHit } from './describe-hit';
-import { HitObjects } from './hit-objects';
+import { findHitObject } from './find-hit-object';
 import { MemberIndex } from './member-index';
 
-const hitObjects = new HitObjects();
 const toWorld = new Matrix4();
 const matrix = new Matrix4();
 const localRay = new Ray();
@@ -22,18 +21,11 @@ export function castRay(owner: Owner, raycaster: Raycaster, hits: Intersection[]
   const tiles = owner.source?.tiles;
   if (tiles) forEachCopyOnRay(tiles, raycaster.ray, (copy) => tiles.castRay(copy, raycaster, hits));
   if (!template) return undefined;
+  const kept: { hit: Intersection; node: NodeWatch; instance: number }[] = [];
   const keep = (found: Intersection[], node: NodeWatch, instance: number): void => {
     for (const hit of found) {
-      if (!node.isBoundary) {
-        hit.object = template.isMounted
-          ? node.object
-          : hitObjects.find(node.object, group, owner.instances?.idAt(instance));
-        hit.object.matrixWorld.multiplyMatrices(
-          owner.getCopyMatrix(instance, matrix),
-          node.matrixTo(null, new Matrix4()),
-        );
-      }
-      if (describeHit(hit, owner, node, instance)) hits.push(hit);
+      if (!node.isBoundary) hit.object = node.object;
+      if (describeHit(hit, owner, node, instance)) kept.push({ hit, node, instance });
     }
   };
 
@@ -44,6 +36,11 @@ export function castRay(owner: Owner, raycaster: Raycaster, hits: Intersection[]
     loose
       .objectsOf(node)
       .forEach((object, instance) => keep(raycaster.intersectObject(object, node.isBoundary), node, instance));
+  }
+  // Nearest last, as hits that share a stand-in leave it standing for the last of them.
+  for (const { hit, node, instance } of kept.sort((a, b) => b.hit.distance - a.hit.distance)) {
+    if (!node.isBoundary) hit.object = findHitObject(owner, node, instance);
+    hits.push(hit);
   }
   return template.root.object === group ? false : undefined;
 }

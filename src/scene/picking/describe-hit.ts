@@ -25,7 +25,8 @@ export function describeHit(hit: Intersection, owner: Owner, node: NodeWatch, in
   // A hidden mesh in JSX is R3F's way to make a hit box.
   if (!isDrawnLevel || !(template.isMounted || node.isShown)) return false;
   if (node.isBoundary) return isPickable(owner, table.partOf(node));
-  return describePartHit(hit, owner, table.partOf(node), table.numberOf(node), instance);
+  // Each authored level has numbers of its own, which would end a hover on a switch.
+  return describePartHit(hit, owner, table.partOf(node), piece ? -1 : table.numberOf(node), instance);
 }
 
 /** The same for a hit on a part, whose `number` is its place among the model's parts or -1. */

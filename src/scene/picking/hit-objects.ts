@@ -3,20 +3,20 @@ import { createStandIn } from '../placing/stand-in';
 
 const LEAST_TO_PRUNE = 256;
 
-/**
- * The objects that hits on unmounted meshes name. R3F finds handlers through their parents, and ends a hover when the
- * next hit names another object, so each is kept for as long as anyone holds it.
- */
+/** Stand-ins for hits to name. R3F ends a hover when the object changes, so each lasts as long as anyone holds it. */
 export class HitObjects {
   private readonly known = new Map<string, WeakRef<Object3D>>();
   private pruneAt = LEAST_TO_PRUNE;
 
-  find(source: Object3D, group: Object3D, instanceId: string | number | undefined): Object3D {
-    const uuid = `${group.uuid}/${source.uuid}/${instanceId}`;
-    let object = this.known.get(uuid)?.deref();
-    if (!object) this.known.set(uuid, new WeakRef((object = createStandIn(source, group, uuid))));
+  /** Sources with the same `name` share one, which stands for the last of them. */
+  find(source: Object3D, parent: Object3D, instanceId: string | number | undefined, name = source.uuid): Object3D {
+    const uuid = `${parent.uuid}/${instanceId}/${name}`;
+    const known = this.known.get(uuid)?.deref();
+    if (known) return Object.setPrototypeOf(known, source) as Object3D;
     if (this.known.size > this.pruneAt) this.prune();
-    return object;
+    const standIn = createStandIn(source, parent, uuid);
+    this.known.set(uuid, new WeakRef(standIn));
+    return standIn;
   }
 
   private prune(): void {

@@ -33,14 +33,15 @@ export function createStandIn<Source extends Object3D>(
     intersectsFrustum: (Object.getPrototypeOf(source) as Object3D).intersectsFrustum,
   };
   const standIn = Object.create(source, Object.getOwnPropertyDescriptors(own)) as Source;
-  return 'material' in source ? Object.defineProperty(standIn, 'material', borrowMaterial(source as never)) : standIn;
+  return 'material' in source ? Object.defineProperty(standIn, 'material', borrowMaterial(standIn)) : standIn;
 }
 
 /** A veil swaps the material and puts it back, after which the stand-in must follow its source's again. */
-function borrowMaterial(source: Mesh): PropertyDescriptor {
+function borrowMaterial(standIn: Object3D): PropertyDescriptor {
+  const readSource = (): Mesh['material'] => (Object.getPrototypeOf(standIn) as Mesh).material;
   let swapped: Material | null = null;
   return {
-    get: () => swapped ?? source.material,
-    set: (material: Material) => (swapped = material === source.material ? null : material),
+    get: () => swapped ?? readSource(),
+    set: (material: Material) => (swapped = material === readSource() ? null : material),
   };
 }

@@ -12,6 +12,11 @@ export interface LevelSet {
 
 const LEVEL_NAME = /^(.*)_LOD(\d+)$/i;
 
+/** A name without its `_LOD0`, `_LOD1`... */
+export function familyOf(name: string): string {
+  return LEVEL_NAME.exec(name)?.[1] ?? name;
+}
+
 /** The root's children when it has thresholds; otherwise nodes named `_LOD0`, `_LOD1`..., and three's own `LOD`s. */
 export function findLevelSets(root: NodeWatch, authored: AuthoredThresholds | null): LevelSet[] {
   if (authored) return root.children.length > 0 ? [{ anchor: root, levels: root.children, thresholds: authored }] : [];

@@ -1,4 +1,5 @@
 import type { NodeWatch } from '../watch/node-watch';
+import { familyOf } from './level-set';
 import type { Template } from './template';
 
 /** A named node of a model. */
@@ -74,9 +75,12 @@ function readId(node: NodeWatch, partKey: string | undefined): string {
     const value: unknown = Object.hasOwn(userData, partKey) ? userData[partKey] : undefined;
     return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
   }
-  // three's loader makes a mesh, with a name of its own invention, for each material of a node.
-  const { object: above } = node.parent!;
-  const isPrimitive =
-    node.mesh && !('name' in userData) && 'name' in above.userData && 'isGroup' in above && node.parent!.parent?.parent;
-  return isPrimitive ? '' : node.name;
+  return isMadeByLoader(node) ? '' : node.name;
+}
+
+/** The loader invents names: for the mesh of each material of a node, and for the levels of `MSFT_lod`. */
+function isMadeByLoader({ object, mesh, parent }: NodeWatch): boolean {
+  const mayBe = (mesh || familyOf(object.name) !== object.name) && !('name' in object.userData);
+  if (!mayBe || !('isGroup' in parent!.object) || !parent!.parent?.parent) return false;
+  return 'name' in parent!.object.userData || isMadeByLoader(parent!);
 }

@@ -1,4 +1,5 @@
 import { Object3D, type Matrix4, type Mesh } from 'three';
+import { Dissolve } from '../dissolve';
 import { KitGroup } from '../groups';
 import type { Workshop } from '../workshop';
 import { Change } from './change';
@@ -20,6 +21,8 @@ export class NodeWatch {
   readonly isBoundary: boolean;
   /** True when three must meet it in every frame, unless a batch stands in for it. */
   readonly needsThree: boolean;
+  /** A `<DitherFade>` in a model that is drawn as copies hides and shows at once. */
+  private readonly isSwitch: boolean;
   private readonly pose = unknownPose();
 
   /** A root is only a list of children: its own transform and visibility are its owner's concern. */
@@ -29,7 +32,8 @@ export class NodeWatch {
     private readonly isMounted: boolean,
     private readonly workshop: Workshop,
   ) {
-    this.visible = !parent || object.visible;
+    this.isSwitch = !isMounted && object instanceof Dissolve;
+    this.visible = !parent || this.readVisible();
     const isSelfDriven = object instanceof KitGroup || 'isLOD' in object || !object.matrixWorldAutoUpdate;
     const ordersChildren = 'isGroup' in object && object.renderOrder !== 0;
     this.isBoundary = parent !== null && isMounted && (isSelfDriven || ordersChildren);
@@ -57,8 +61,9 @@ export class NodeWatch {
     let change = this.mesh ? this.mesh.poll(thorough) : 0;
     if (this.parent) {
       if (followPose(this.pose, object)) change |= Change.pose;
-      if (object.visible !== this.visible) change |= Change.visibility;
-      this.visible = object.visible;
+      const visible = this.readVisible();
+      if (visible !== this.visible) change |= Change.visibility;
+      this.visible = visible;
     }
     if (this.isBoundary) return change;
     const actual = object.children;
@@ -94,5 +99,9 @@ export class NodeWatch {
   matrixTo(ancestor: NodeWatch | null, target: Matrix4): Matrix4 {
     if (this === ancestor || !this.parent) return target.identity();
     return this.parent.matrixTo(ancestor, target).multiply(this.object.matrix);
+  }
+
+  private readVisible(): boolean {
+    return this.isSwitch ? (this.object as Dissolve).isWanted : this.object.visible;
   }
 }

@@ -1,6 +1,6 @@
 import fontUrl from '@fontsource/silkscreen/files/silkscreen-latin-400-normal.woff?url';
 import * as Drei from '@react-three/drei';
-import { LODPart, ScreenLOD, type LODEvent, type LODGroup, type ScreenLODProps } from 'r3f-lod';
+import { LODPart, ScreenLOD, type LODGroup, type ScreenLODProps } from 'r3f-lod';
 import type { ReactNode } from 'react';
 import { BackSide, Box3, PlaneGeometry, Vector3 } from 'three';
 import { Reflector } from 'three/addons/objects/Reflector.js';
@@ -202,7 +202,7 @@ test.each(['src', 'children', 'instances', 'levels'])('LODPart gives Outlines an
         position-y={y}
         pixelError={0}
         parts={{ pump: { color: 'blue' } }}
-        onClick={({ part }: LODEvent<MouseEvent>) => onClick(part?.id)}
+        onClick={({ part }) => onClick(part?.id)}
       >
         {way !== 'src' && <primitive object={plant} />}
         {way === 'levels' && <Cube />}

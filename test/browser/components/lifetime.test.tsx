@@ -1,6 +1,7 @@
-import { DitherFade, Imposter, LODPart, ScreenLOD } from 'r3f-lod';
+import { DitherFade, Imposter, LODPart, ScreenLOD, type LODGroup } from 'r3f-lod';
 import type { ReactNode } from 'react';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { cdp } from 'vitest/browser';
 import { serve } from '../stream/files';
 import { Asset, createPlant, Cube, flatShader, Lights, toGlb } from './subjects';
 import { openWorld, PLAN_VIEW, type WorldStage } from './world-stage';
@@ -72,19 +73,26 @@ test.each([
       url.endsWith('slow.glb') && slowSignals.push(init.signal!),
       files(url, init)
     );
+    const groups: WeakRef<LODGroup>[] = [];
+    const ref = (group: LODGroup | null): void => void (group && groups.push(new WeakRef(group)));
     const models = (isSlow: boolean): ReactNode => (
       <DitherFade appear>
         <ScreenLOD
+          ref={ref}
           src={isSlow ? '/slow.glb' : '/plant.glb'}
           scale={0.2}
           castShadow
           parts={{ pump: { color: 'red' } }}
         />
-        <ScreenLOD object={plant} scale={0.2} pixelError={0}>
+        <ScreenLOD ref={ref} object={plant} scale={0.2} pixelError={0}>
           <LODPart id="tank" />
         </ScreenLOD>
         <Imposter object={plant} views={3} resolution={8} />
-        <Asset instances={new Float32Array(16 * 1200).map((_zero, at) => ((at % 16) % 5 === 0 ? 1 : 0))} scale={0.1} />
+        <Asset
+          ref={ref}
+          instances={new Float32Array(16 * 1200).map((_zero, at) => ((at % 16) % 5 === 0 ? 1 : 0))}
+          scale={0.1}
+        />
         {[0, 1, 2, 3, 4].map((at) => (
           <ScreenLOD key={at} position-z={5}>
             <Cube size={0.1 + at / 50} />
@@ -104,9 +112,11 @@ test.each([
         </>,
       );
     const round = async (at: number): Promise<void> => {
+      // Compiling shaders is slow, so in most rounds the camera's layer holds nothing to draw.
+      stage.camera.layers.set(at % 50 === 0 ? 0 : 1);
       await show(models(at % 2 === 1));
       stage.step();
-      if (at % 100 === 0) await world.settle();
+      if (at % 200 === 0) await world.settle();
       else if (at % 20 === 2) await new Promise((resolve) => setTimeout(resolve, 50));
       await show(null);
       stage.step();
@@ -123,6 +133,9 @@ test.each([
     for (let at = 1; at <= 200; at++) await round(at);
     expect(await countAtRest()).toEqual(before);
     expect(slowSignals.map(({ aborted }) => aborted)).toEqual(Array(100).fill(true));
+    await cdp().send('HeapProfiler.collectGarbage');
+    // React and the loop's scratch space may hold the last round's.
+    expect(groups.slice(0, -6).flatMap((group, at) => (group.deref() ? [at] : []))).toEqual([]);
     expect(world.errors).toEqual([]);
   },
 );

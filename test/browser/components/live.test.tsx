@@ -1,4 +1,4 @@
-import { ScreenLOD } from 'r3f-lod';
+import { DitherFade, ScreenLOD, type LODGroup } from 'r3f-lod';
 import { useState, type ReactNode } from 'react';
 import * as THREE from 'three';
 import { describe, expect, test, vi } from 'vitest';
@@ -235,4 +235,60 @@ test('mounted meshes are as they were once the component lets go of them', async
     expected,
   );
   expect(fieldsOf()).toEqual(before);
+});
+
+test('meshes that are mirrored, stretched or painted by vertex merge into the same picture', async () => {
+  const { world, plain } = await openBoth('object', () => {
+    const parts = createPlant();
+    const { pump, valve, tank } = parts;
+    pump.geometry.translate(0.3, 0, 0);
+    pump.scale.set(-1, 2, 0.5);
+    pump.parent!.rotateZ(0.4).scale.set(1, 0.7, -1);
+    valve.geometry.deleteAttribute('normal');
+    valve.material.flatShading = true;
+    tank.geometry.setAttribute('color', tank.geometry.attributes.normal);
+    tank.material.vertexColors = true;
+    return parts;
+  });
+  expectSamePicture(await world.frame(), await plain.frame(), 0.02);
+});
+
+test('components nest, and follow the one above them', async () => {
+  const world = await openWorld(PLAN_VIEW);
+  const outer = refTo<LODGroup>();
+  const onClick = vi.fn();
+  const scene = (visible: boolean): ReactNode => (
+    <ScreenLOD ref={outer} onClick={onClick}>
+      <Cube color="red" position-x={-3} />
+      <DitherFade visible={visible}>
+        <ScreenLOD>
+          <Cube color="lime" />
+        </ScreenLOD>
+      </DitherFade>
+    </ScreenLOD>
+  );
+  await world.show(scene(true));
+  outer.current.position.y = 3;
+  await world.frame();
+  expect([isRed(...world.stage.colorAt(24, 24)), isGreen(...world.stage.colorAt(48, 24))]).toEqual([true, true]);
+  world.stage.pointer('click', 50, 23);
+  await world.show(scene(false));
+  world.stage.pointer('click', 50, 23);
+  expect([world.stage.countPixels(), onClick.mock.calls.length]).toEqual([256, 1]);
+});
+
+test('a DitherFade among the children of instances hides in every copy', async () => {
+  const world = await openWorld(PLAN_VIEW);
+  const scene = (visible: boolean): ReactNode => (
+    <ScreenLOD instances={[{ position: [0, 3, 0] }, { position: [0, -3, 0] }]}>
+      <Cube color="red" position-x={-3} />
+      <DitherFade visible={visible}>
+        <Cube color="lime" />
+      </DitherFade>
+    </ScreenLOD>
+  );
+  for (const visible of [false, true, false]) {
+    await world.show(scene(visible));
+    expect([world.stage.countPixels(isRed), world.stage.countPixels(isGreen)]).toEqual([512, visible ? 512 : 0]);
+  }
 });

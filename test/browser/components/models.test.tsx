@@ -1,4 +1,4 @@
-import { ScreenLOD, type LODModelInfo } from 'r3f-lod';
+import { ScreenLOD, type LODGroup, type LODModelInfo } from 'r3f-lod';
 import {
   BufferAttribute,
   BufferGeometry,
@@ -15,7 +15,16 @@ import { expect, test, vi } from 'vitest';
 import { readGltfFile } from '../../../src/stream/gltf-file';
 import { serve, toGlb as packGlb } from '../stream/files';
 import { createPlant, later, LEVEL_ERRORS, levelMesh, Lights, toGlb } from './subjects';
-import { CLOSE_VIEW, expectSamePicture, isGreen, isRed, openWorld, PLAN_VIEW, STANDARD_VIEW } from './world-stage';
+import {
+  CLOSE_VIEW,
+  expectSamePicture,
+  isGreen,
+  isRed,
+  openWorld,
+  PLAN_VIEW,
+  refTo,
+  STANDARD_VIEW,
+} from './world-stage';
 
 const LEVEL_URLS = ['/0.glb', '/1.glb', '/2.glb'];
 
@@ -45,14 +54,19 @@ test('a level that arrives fades in over its stand-in', async () => {
   expect([world.stage.countPixels(isRed), world.stage.countPixels(isGreen)]).toEqual([64, 192]);
 });
 
-test('MSFT_lod gives levels, with their thresholds', async () => {
+test('MSFT_lod gives levels with their thresholds, and one part', async () => {
   const world = await openWorld(STANDARD_VIEW);
-  const { json, binary } = readGltfFile(await toGlb([0, 1, 2].map((level) => levelMesh(level))));
+  const levels = [0, 1, 2].map((level) => levelMesh(level));
+  // With a material for each side, the loader makes a group of meshes with names of its own.
+  Object.assign(levels[0], { name: 'crate', material: Array(6).fill(levels[0].material) });
+  const { json, binary } = readGltfFile(await toGlb(levels));
+  const ref = refTo<LODGroup>();
   const shareAt = (distance: number): number => (Math.PI / 4) * (3 / distance ** 2);
   json.nodes[0].extensions = { MSFT_lod: { ids: [1, 2] } };
   json.nodes[0].extras = { MSFT_screencoverage: [shareAt(10), shareAt(100), 0] };
   const file = await packGlb({ ...json, scenes: [{ nodes: [0] }] }, new Uint8Array(binary!));
-  await world.show(<ScreenLOD src="/lod.glb" />, { fetch: serve({ '/lod.glb': file }) });
+  await world.show(<ScreenLOD ref={ref} src="/lod.glb" />, { fetch: serve({ '/lod.glb': file }) });
+  expect(ref.current.getParts().map(({ id }) => id)).toEqual(['crate']);
   expect([8, 10, 98, 100].map((distance) => world.levelFrom(distance))).toEqual([0, 1, 1, 2]);
 });
 

@@ -1,8 +1,8 @@
 import { ScreenLOD, type LODEvent, type LODGroup, type LODInstance } from 'r3f-lod';
 import type { ReactNode } from 'react';
-import { Mesh, Plane, SphereGeometry, Vector3 } from 'three';
+import { Group, Mesh, Plane, SphereGeometry, Vector3, type MeshBasicMaterial } from 'three';
 import { expect, test, vi } from 'vitest';
-import { Asset, createPlant, Cube, Lights } from './subjects';
+import { Asset, createPlant, Cube, levelMesh, Lights } from './subjects';
 import { isBlue, isRed, openWorld, PLAN_VIEW, refTo } from './world-stage';
 
 /** Handlers that write down what they are told. */
@@ -161,3 +161,27 @@ test('hidden and unpickable things let events through, and a ghost takes them', 
   ]);
   expect(await clickAll({ visible: false })).toEqual([]);
 });
+
+test.each(['children', 'instances', 'names'])(
+  'hover does not flicker on a switch of levels authored as %s',
+  async (way) => {
+    const world = await openWorld(PLAN_VIEW);
+    const { log, handlers } = listen();
+    const colors: string[] = [];
+    const onPointerMove = ({ object }: LODEvent): number =>
+      colors.push((object as Mesh<never, MeshBasicMaterial>).material.color.getHexString());
+    const crate = new Group().add(
+      ...[0, 1].map((level) => Object.assign(levelMesh(level), { name: `crate_LOD${level}` })),
+    );
+    const instances = way === 'instances' ? ([{ position: [0, 0, 0] }] as const) : undefined;
+    for (const forceLevel of [0, 1]) {
+      const props = { forceLevel, onPointerMove, ...handlers };
+      await world.show(
+        way === 'names' ? <ScreenLOD object={crate} {...props} /> : <Asset instances={instances} {...props} />,
+      );
+      world.stage.pointer('pointermove', 50 + forceLevel, 47);
+    }
+    expect(log).toEqual([expect.stringMatching(/^over/)]);
+    expect(colors).toEqual(['ff0000', '00ff00']);
+  },
+);

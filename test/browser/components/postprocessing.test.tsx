@@ -60,7 +60,6 @@ test('an outline marks only the chosen part, beside impostors, and fades advance
     </Selection>
   );
   await world.show(scene(2));
-  await world.stage.save('outline');
   const { data } = world.stage.pixels();
   const fromTank: number[] = [];
   for (let pixel = 0; pixel < 96 * 96; pixel++) {
@@ -89,7 +88,6 @@ test('ambient occlusion is as with plain meshes', async () => {
   const places = [{ position: [-2, 0, 0] }, { position: [2, 0, 1] }] as const;
   await world.stage.show(scene(places.map((place, at) => <Cube key={at} {...place} />)));
   for (let frame = 0; frame < 5; frame++) await new Promise((resolve) => setTimeout(resolve, 50, world.stage.step()));
-  await world.stage.save('ao');
   const expected = await world.frame();
   await world.show(
     scene(

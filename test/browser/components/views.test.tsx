@@ -7,7 +7,7 @@ import { Asset, LEVEL_TRIANGLES, levelMesh, toGlb } from './subjects';
 import { CLOSE_VIEW, isBlue, isGreen, isRed, openWorld, STANDARD_VIEW } from './world-stage';
 
 test('a view rendered in four parts has the levels and the pixels of the whole', async () => {
-  const camera = { ...STANDARD_VIEW.camera, manual: true, aspect: 1 } as typeof STANDARD_VIEW.camera;
+  const camera = { ...STANDARD_VIEW.camera, aspect: 1 } as typeof STANDARD_VIEW.camera;
   const world = await openWorld({ width: 200, height: 200, camera }, { pixelError: 0.2 });
   const { stage } = world;
   const instances = Array.from({ length: 25 }, (_none, at) => {
@@ -18,7 +18,6 @@ test('a view rendered in four parts has the levels and the pixels of the whole',
   });
   await world.show(<Asset instances={instances} />);
   const whole = stage.pixels();
-  await stage.save('whole');
   expect(Math.min(...[isRed, isGreen, isBlue].map((matches) => stage.countPixels(matches)))).toBeGreaterThan(0);
   stage.state.setSize(100, 100);
   let different = 0;

@@ -37,7 +37,6 @@ class RandomScene {
       else {
         population.remove(id);
         matrices.delete(id);
-        this.levels.delete(id);
         this.add(random.pick(this.crowds));
       }
     }
@@ -65,6 +64,7 @@ class RandomScene {
     const turn = new Quaternion().setFromEuler(new Euler(...randomPoint(random, 3).toArray()));
     const scale = new Vector3(random.between(0.8, 1.2), 1, random.chance(0.001) ? -3 : 1);
     this.matrices.set(id, new Matrix4().compose(randomPoint(random, 150), turn, scale));
+    this.levels.delete(id);
     this.population.place(id, this.matrices.get(id)!);
   }
 }
@@ -175,7 +175,8 @@ test.each(SEEDS)('hysteresis agrees with a plain memory of each level along a fl
     const { drawn } = select(selector, selection, camera);
     for (const id of scene.matrices.keys()) {
       const [eager, wary] = [1, 0.8].map((limitPx) => coarsestWithin(scene.pixelsPerError(id, camera), limitPx));
-      const level = Math.min(eager, Math.max(wary, scene.levels.get(id) ?? eager));
+      // One that is new, or has jumped, may start anywhere in the band.
+      const level = Math.min(eager, Math.max(wary, scene.levels.get(id) ?? drawn.get(id)!));
       scene.levels.set(id, level);
       held += Number(level !== eager);
       if (drawn.get(id) !== level) wrong.push(`level of ${id} in frame ${frame}`);
