@@ -4,6 +4,7 @@ import { ensureChromium, SOFTWARE_FLAGS } from './scripts/chromium.ts';
 import { listModelFiles } from './scripts/models-folder.ts';
 import { savePicture } from './scripts/save-picture.ts';
 import { sourceConfig } from './scripts/source-config.ts';
+import { hostCommands } from './test/browser/stream/host-commands.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -54,6 +55,7 @@ export default defineConfig({
             connectTimeout: TIMEOUT_MS,
             screenshotFailures: false,
             commands: {
+              ...hostCommands,
               savePicture: (_context: unknown, name: string, dataUrl: string) =>
                 savePicture(`pictures/${name}`, dataUrl),
             },

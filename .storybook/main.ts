@@ -1,10 +1,21 @@
 import type { StorybookConfig } from '@storybook/react-vite';
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { mergeConfig } from 'vite';
-import { sourceConfig } from '../scripts/source-config.ts';
+import { projectRoot, sourceConfig } from '../scripts/source-config.ts';
+
+/** The streaming story's tileset, which is written on first use. */
+function ensureTown(): string {
+  const folder = `${projectRoot}.cache/story-town`;
+  const command = ['--import', 'tsx', 'stories/streaming/write-site.ts', folder];
+  if (!existsSync(`${folder}/tileset.json`)) execFileSync(process.execPath, command, { cwd: projectRoot });
+  return folder;
+}
 
 const config: StorybookConfig = {
   framework: '@storybook/react-vite',
   stories: ['../stories/**/*.stories.tsx'],
+  staticDirs: [{ from: ensureTown(), to: '/town' }],
   addons: ['@storybook/addon-docs'],
   core: { disableTelemetry: true, disableWhatsNewNotifications: true },
   features: { sidebarOnboardingChecklist: false, actions: false, interactions: false, backgrounds: false },

@@ -19,6 +19,7 @@ export function sourceConfig(): UserConfig {
       exclude: ['three'],
       // A dependency that is discovered late, as a worker's are, reloads the page.
       include: [
+        ...['core', 'core/plugins', 'three', 'three/plugins'].map((entry) => `3d-tiles-renderer/${entry}`),
         '@react-three/drei',
         '@react-three/fiber',
         'comlink',

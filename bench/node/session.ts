@@ -21,13 +21,13 @@ export interface Session {
 }
 
 /** Builds the benchmark's page for production and serves it on a free port. */
-export async function openSession(usesGpu: boolean): Promise<Session> {
+export async function openSession(usesGpu: boolean, pageFolder = 'bench'): Promise<Session> {
   mkdirSync(RESULTS_FOLDER, { recursive: true });
   const outDir = mkdtempSync(`${RESULTS_FOLDER}/build-`);
   process.once('exit', () => rmSync(outDir, { recursive: true }));
   const config: InlineConfig = mergeConfig(sourceConfig(), {
     configFile: false,
-    root: `${projectRoot}bench`,
+    root: projectRoot + pageFolder,
     logLevel: 'error',
     // Names are kept, so that errors and profiles can be read.
     build: { outDir, minify: false, target: 'esnext', reportCompressedSize: false },

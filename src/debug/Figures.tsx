@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { World } from '../scene/world';
 import { useHistory } from './history';
+import { TileFigures } from './TileFigures';
 import { formatCount, formatNumber } from './ui/format';
 import { Graph } from './ui/Graph';
 import { levelColor } from './views/palette';
@@ -71,6 +72,7 @@ export function Figures({ world }: { world: World }): ReactNode {
           </output>
         </div>
       ))}
+      {stats.streaming && <TileFigures streaming={stats.streaming} />}
       <h4>By level, finest first</h4>
       <Histogram counts={stats.objectsByLevel} />
     </>

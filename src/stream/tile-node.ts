@@ -74,6 +74,18 @@ export class TileNode<Level extends TileContent> {
     return !this.tiles[level].hasFailed && (withBakes ? !spare : !bake);
   }
 
+  /** The level that takes the least memory, spares included. */
+  findLightest(withBakes: boolean): Tile<Level> | undefined {
+    const { levels } = this.record;
+    let [lightest, leastBytes] = [-1, Infinity];
+    levels.forEach(({ bake, decodedBytes, images = [] }, level) => {
+      if (this.tiles[level].hasFailed || (bake && !withBakes)) return;
+      const bytes = images.reduce((sum, image) => sum + image.decodedBytes, decodedBytes);
+      if (bytes <= leastBytes) [lightest, leastBytes] = [level, bytes];
+    });
+    return this.tiles[lightest];
+  }
+
   private get isEmpty(): boolean {
     return this.tiles.length + this.children.length === 0 && !this.nestedIndex;
   }

@@ -31,11 +31,8 @@ export class TileServer {
 
   /** Throws errors that name the file, without the query, which may be a secret. */
   async read(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
-    const target = new URL(url);
-    // Not `origin`, which is the same for all URLs of schemes such as ipfs:.
-    const isHome = target.protocol === this.home.protocol && target.host === this.home.host;
-    if (isHome) target.search = [target.search.slice(1), ...this.queryMissingFrom(target)].filter(Boolean).join('&');
-    const attempt = (): Promise<Download> => download(target.href, signal, isHome ? this.options.fetch : undefined);
+    const appFetch = this.isHome(new URL(url)) ? this.options.fetch : undefined;
+    const attempt = (): Promise<Download> => download(this.addQuery(url), signal, appFetch);
     const { bytes } = await withRetries(attempt, signal, MOST_RETRIES).catch((cause: Error) => {
       throw new TileError(url, cause.message, cause);
     });
@@ -43,9 +40,18 @@ export class TileServer {
     return bytes;
   }
 
-  /** As written, since a signature may not survive being encoded again. */
-  private queryMissingFrom({ searchParams }: URL): string[] {
-    const pairs = this.home.search.slice(1).split('&');
-    return pairs.filter((pair) => !searchParams.has([...new URLSearchParams(pair).keys()][0]));
+  /** The parameters are copied as written, since a signature may not survive being encoded again. */
+  addQuery(url: string): string {
+    const target = new URL(url);
+    if (!this.isHome(target)) return url;
+    const isMissing = (pair: string): boolean => !target.searchParams.has([...new URLSearchParams(pair).keys()][0]);
+    const pairs = [target.search.slice(1), ...this.home.search.slice(1).split('&').filter(isMissing)];
+    target.search = pairs.filter(Boolean).join('&');
+    return target.href;
+  }
+
+  /** Not by `origin`, which is the same for all URLs of schemes such as ipfs:. */
+  private isHome({ protocol, host }: URL): boolean {
+    return protocol === this.home.protocol && host === this.home.host;
   }
 }

@@ -25,7 +25,7 @@ export function paint(world: World, { colorBy, wireframe }: Pick<ViewOptions, 'c
   const draws = new Set<Draw>();
   const undoings = new Map<Material, () => void>();
 
-  const paintRegion = ({ levels, children }: Region<DrawLevel>): void => {
+  const paintRegion = ({ levels, children, supply }: Region<DrawLevel>): void => {
     levels.forEach((level, number) => {
       const color = { level: levelColor(number), kind: kindColor(level.kind), none: WIRE_COLOR }[colorBy];
       for (const draw of level.draws) {
@@ -38,7 +38,7 @@ export function paint(world: World, { colorBy, wireframe }: Pick<ViewOptions, 'c
         }
       }
     });
-    children.forEach(paintRegion);
+    if (!supply) children.forEach(paintRegion);
   };
 
   const paintNewcomers = (): void => {
@@ -46,9 +46,12 @@ export function paint(world: World, { colorBy, wireframe }: Pick<ViewOptions, 'c
     let hasPainted = false;
     for (let entry = 0; entry < list.length; entry++) {
       const crowd = world.population.placements.owners[list.placements[entry]];
-      if (!crowd || paintedAs.get(crowd) === crowd.hierarchy) continue;
+      // A streamed region's draws come and go, so it is painted when it shows new ones.
+      const region = list.regions[entry];
+      const isNewTile = region.supply && list.levels[entry].draws.some((draw) => !draws.has(draw));
+      if (!crowd || (!isNewTile && paintedAs.get(crowd) === crowd.hierarchy)) continue;
       paintedAs.set(crowd, crowd.hierarchy);
-      paintRegion(crowd.hierarchy.root);
+      paintRegion(isNewTile ? region : crowd.hierarchy.root);
       hasPainted = true;
     }
     if (!hasPainted) return;

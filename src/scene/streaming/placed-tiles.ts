@@ -69,6 +69,8 @@ export class PlacedTiles extends PlacedPiece {
     const { owner, tileset } = this;
     // A part that is to be hidden must not show while the table is on its way.
     if (this.crowds.length === 0 && owner.styles.size > 0 && !tileset.partTable) return;
+    if (owner.group.partMeshes?.size)
+      owner.world.notices.warn('<LODPart> shows nothing of a tileset. Use getPartBounds.');
     this.followStyles();
     if (this.needsDress) this.dropGuests(() => true);
     super.refresh(ownerMoved, false);

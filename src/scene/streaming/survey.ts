@@ -119,8 +119,7 @@ export class Survey {
     const list = copies ?? nestedIndex;
     if (list) cache.need(list, need, urgency);
     if (list?.hasFailed) return false;
-    const withBakes = look.allowsBakes(node);
-    const cover = node.cover ?? tiles.findLast((_tile, level) => node.isUsable(level, withBakes));
+    const cover = node.cover ?? node.findLightest(look.allowsBakes(node));
     if (cover) cache.need(cover, need, urgency);
     if (cover) return true;
     return (tiles.length === 0 || node.children.length > 0) && this.askForChildren(node, look, need, urgency, sees);

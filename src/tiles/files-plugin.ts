@@ -1,0 +1,53 @@
+import type { TilesRenderer } from '3d-tiles-renderer/three';
+import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import type { World } from '../scene/world';
+import { Decoders } from '../stream/decoders';
+import { TileServer } from '../stream/tile-server';
+
+/** A tile's glTF may lie inside another format, so its extensions are found by name, this far into the file. */
+const SEARCHED_BYTES = 2 ** 20;
+const EXTENSION_NAME = /(KHR|EXT)_[a-z]+_[a-z_]+/g;
+
+/** Gives the library the world's `fetch`, the kit's retries, and decoders that need no set-up. */
+export class FilesPlugin {
+  readonly name = 'r3f-lod:files';
+  /** After the app's own plugins, which may fetch for themselves. */
+  readonly priority = Infinity;
+  readonly server: TileServer;
+  private readonly decoders: Decoders;
+  private readonly lifetime = new AbortController();
+  private loader!: GLTFLoader;
+
+  constructor(
+    url: string,
+    private readonly world: World,
+  ) {
+    this.server = new TileServer(url, world.options);
+    this.decoders = new Decoders(world.renderer);
+  }
+
+  /** The library's glTF plugin must have been registered. */
+  init({ manager }: TilesRenderer): void {
+    this.loader = manager.getHandler('tile.glb') as GLTFLoader;
+    this.world.options.extendLoader?.(this.loader);
+    manager.setURLModifier((url) => (URL.canParse(url) ? this.server.addQuery(this.preprocessURL(url)) : url));
+  }
+
+  /** The library doubles the slash after the host when a tileset lies at the top of one. */
+  preprocessURL(url: string): string {
+    return url.replace(/^(\w+:\/\/[^/]+)\/\//, '$1/');
+  }
+
+  async fetchData(url: string, { signal }: RequestInit): Promise<Response> {
+    const bytes = await this.server.read(url, signal ?? this.lifetime.signal);
+    this.lifetime.signal.throwIfAborted();
+    const head = new TextDecoder('latin1').decode(bytes.slice(0, SEARCHED_BYTES));
+    await this.decoders.attach(this.loader, head.match(EXTENSION_NAME) ?? []);
+    return new Response(bytes);
+  }
+
+  dispose(): void {
+    this.lifetime.abort();
+    this.decoders.dispose();
+  }
+}

@@ -1,0 +1,1 @@
+export { LODTiles, type LODTilesProps } from './LODTiles';

@@ -1,0 +1,85 @@
+// Run in Node: `write-fixture.ts <name> <folder>` writes one of the tilesets that the streaming tests are served.
+import { Document, NodeIO, type Material, type Mesh } from '@gltf-transform/core';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'r3f-lod/node';
+import sharp from 'sharp';
+import { BoxGeometry, SphereGeometry, TorusKnotGeometry, type BufferGeometry } from 'three';
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
+import { writeSite } from '../../../bench/streaming/site';
+
+export type FixtureName = keyof typeof WRITERS;
+
+const WRITERS = {
+  /** 64 buildings on 256 m by 256 m, in three depths of regions. */
+  town: (folder: string) => writeSite(folder, { segments: [[1], [4, 3], [12, 8]] }),
+  /** 256 buildings on 512 m by 512 m, in four. */
+  city: (folder: string) => writeSite(folder, { segments: [[1], [2], [4, 3], [24, 12]] }),
+  /** 256 buildings whose tiles take 1 GB once their textures are decoded. */
+  textured: (folder: string) => writeSite(folder, { segments: [[1], [2], [3], [8, 6]], texturePx: 1160 }),
+  yard: (folder: string) => writeYard(folder, 0),
+  farYard: (folder: string) => writeYard(folder, 4_000_000),
+};
+
+/** `yard.glb`, and the command's tileset of it in `out`: three knots and a facade in a row, behind a row of posts. */
+async function writeYard(folder: string, x: number): Promise<void> {
+  const document = new Document();
+  const buffer = document.createBuffer();
+  const scene = document.createScene();
+  const paint = (...rgb: [number, number, number]): Material =>
+    document
+      .createMaterial()
+      .setBaseColorFactor([...rgb, 1])
+      .setMetallicFactor(0);
+  const toMesh = ({ attributes, index }: BufferGeometry, material: Material): Mesh => {
+    const accessor = (array: unknown, type: 'SCALAR' | 'VEC2' | 'VEC3') =>
+      document
+        .createAccessor()
+        .setArray(array as Float32Array<ArrayBuffer>)
+        .setType(type)
+        .setBuffer(buffer);
+    const primitive = document.createPrimitive().setMaterial(material).setIndices(accessor(index!.array, 'SCALAR'));
+    primitive.setAttribute('POSITION', accessor(attributes.position.array, 'VEC3'));
+    primitive.setAttribute('NORMAL', accessor(attributes.normal.array, 'VEC3'));
+    if (material.getBaseColorTexture()) primitive.setAttribute('TEXCOORD_0', accessor(attributes.uv.array, 'VEC2'));
+    return document.createMesh().addPrimitive(primitive);
+  };
+  const add = (name: string, mesh: Mesh, ...[left, up, front]: number[]): void =>
+    void scene.addChild(
+      document
+        .createNode(name)
+        .setMesh(mesh)
+        .setTranslation([x + left, up, front])
+        .setExtras({ tag: `#${name}` }),
+    );
+
+  // Noise, so that the image is large enough to be a file of its own.
+  const texels = Uint8Array.from(
+    { length: 256 * 256 * 3 },
+    (_none, at) => (at < 128 * 768 === (at % 3 === 2) ? 200 : 20) + (Math.imul(at * at, 0x9e3779b1) >>> 27),
+  );
+  const png = await sharp(texels, { raw: { width: 256, height: 256, channels: 3 } })
+    .png()
+    .toBuffer();
+  const printed = paint(1, 1, 1).setBaseColorTexture(document.createTexture().setImage(png).setMimeType('image/png'));
+  add('pump', toMesh(new TorusKnotGeometry(0.8, 0.3, 96, 12), paint(0.8, 0.8, 0.8)), -4.5, 1, 0);
+  add('valve', toMesh(new TorusKnotGeometry(0.8, 0.3, 96, 12, 3, 4), paint(0.1, 0.8, 0.1)), -1.5, 1, 0);
+  add('tank', toMesh(new SphereGeometry(1.2, 32, 16), printed), 1.5, 1, 0);
+  const sills = Array.from({ length: 144 }, (_none, at) =>
+    new BoxGeometry(0.1, 0.1, 2.04).translate((at % 12) / 6 - 0.92, Math.floor(at / 12) / 6 - 0.92, 0),
+  );
+  add('house', toMesh(mergeGeometries([new BoxGeometry(2.2, 2.2, 2), ...sills]), paint(0.7, 0.6, 0.3)), 4.5, 1, 0);
+  const post = toMesh(new SphereGeometry(0.22, 32, 24), paint(0.6, 0.6, 0.6));
+  for (let at = 0; at < 66; at++) add(`post ${at}`, post, (at % 22) / 2 - 5, -2 - Math.floor(at / 22), 1);
+
+  mkdirSync(folder, { recursive: true });
+  await new NodeIO().write(join(folder, 'yard.glb'), document);
+  await build(join(folder, 'yard.glb'), {
+    output: join(folder, 'out'),
+    tileTriangles: 4000,
+    threads: 1,
+    bake: x === 0,
+  });
+}
+
+await WRITERS[process.argv[2] as FixtureName](process.argv[3]);
