@@ -9,10 +9,10 @@ export interface WorkerTask {
 }
 
 interface Hand {
-  readonly worker: Worker;
   readonly builder: Remote<Builder>;
   /** Rejects when the worker cannot start, or dies. */
   readonly failure: Promise<never>;
+  dismiss(): void;
 }
 
 const MOST_WORKERS = 6;
@@ -55,7 +55,7 @@ export class WorkerPool {
 
   private endIdleWorkers(): void {
     clearTimeout(this.idleTimer);
-    for (const { worker } of this.idle.splice(0)) worker.terminate();
+    for (const hand of this.idle.splice(0)) hand.dismiss();
   }
 
   private dispatch(): void {
@@ -80,7 +80,7 @@ export class WorkerPool {
       clearTimeout(this.idleTimer);
       this.idleTimer = setTimeout(() => this.endIdleWorkers(), IDLE_MS);
     } catch (error) {
-      hand?.worker.terminate();
+      hand?.dismiss();
       if (!signal.aborted) task.fail(error as Error);
     }
     this.running.delete(task);
@@ -89,7 +89,7 @@ export class WorkerPool {
   }
 
   private async hire(): Promise<Hand> {
-    const { wrap } = await import('comlink');
+    const { wrap, releaseProxy } = await import('comlink');
     const worker = this.options.createWorker?.() ?? new (await import('../../worker/index?worker&inline')).default();
     const failure = new Promise<never>((_resolve, reject) => {
       worker.addEventListener('error', ({ message = 'it could not start' }) => {
@@ -98,6 +98,12 @@ export class WorkerPool {
       });
     });
     failure.catch(() => {});
-    return { worker, builder: wrap<Builder>(worker), failure };
+    const builder = wrap<Builder>(worker);
+    const dismiss = (): void => {
+      // Or comlink would keep a call that is never answered, and with it the task and its model.
+      builder[releaseProxy]();
+      worker.terminate();
+    };
+    return { builder, failure, dismiss };
   }
 }
