@@ -20,7 +20,11 @@ export interface BakedMaps {
   emissiveScale: number;
 }
 
-/** A coarse shell with `position`, `normal` and `uv`, front faces outwards. */
+/**
+ * A coarse shell with `position`, `normal` and `uv`, front faces outwards. For relief it may have `across`, the right of
+ * each chart, and `relief`: the square root of the sides' colour, then 1 where the alphas of the colour and normal maps
+ * hold one less the shares that sides cover, across and upward.
+ */
 export interface BakedProxy {
   kind: 'proxy';
   attributes: Attributes;

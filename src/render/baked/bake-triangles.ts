@@ -12,12 +12,14 @@ const LEAST_CELL_PX = 2;
 export function proxyTriangles({ attributes, indices }: BakedProxy, layers: Layers, place: Place): Triangles {
   const { sheet, left, bottom } = place;
   const { maps, roughness, metalness } = layers;
-  const { position, normal, uv } = attributes;
+  const { position, uv } = attributes;
   const inSheet = uv.array.map((unit, at) =>
     at % 2 === 0 ? (left + unit * maps.width) / sheet.width : (bottom + unit * maps.height) / sheet.height,
   );
-  const lodConstants = repeat([roughness, metalness, maps.emissiveScale], position.array.length / 3);
-  return { attributes: { position, normal, uv: { array: inSheet, itemSize: 2 }, lodConstants }, indices };
+  const count = position.array.length / 3;
+  const noRelief = { across: repeat([1, 0, 0], count), relief: repeat([0, 0, 0, 0], count) };
+  const lodConstants = repeat([roughness, metalness, maps.emissiveScale], count);
+  return { attributes: { ...noRelief, ...attributes, uv: { array: inSheet, itemSize: 2 }, lodConstants }, indices };
 }
 
 export function impostorTriangles(impostor: BakedImpostor, layers: Layers, { sheet, left, bottom }: Place): Triangles {

@@ -2,14 +2,35 @@ import type { ShaderPatch } from './shader-patch';
 
 const VARYINGS = /* glsl */ `
   varying vec2 lodUv;
-  flat varying vec3 lodEven;`;
+  flat varying vec3 lodEven;
+  #ifndef LOD_CUT_OUT
+    // Across the chart, up it and out of it.
+    varying vec3 lodToEye;
+    flat varying vec3 lodAcross;
+    flat varying vec3 lodUpward;
+    flat varying vec4 lodSide;
+  #endif`;
 
-/** Reads a proxy's surface from its sheet. With `LOD_CUT_OUT` it has coverage too. */
+/** Reads a proxy's surface from its sheet. With `LOD_CUT_OUT` it has coverage too, and otherwise relief. */
 export const PROXY: ShaderPatch = {
   name: 'proxy',
   vertex: {
-    head: `attribute vec3 lodConstants;${VARYINGS}`,
+    head: /* glsl */ `
+      attribute vec3 lodConstants;
+      attribute vec3 across;
+      attribute vec4 relief;${VARYINGS}`,
     opening: 'lodUv = uv; lodEven = lodConstants;',
+    chunks: {
+      project_vertex: /* glsl */ `
+        #include <project_vertex>
+        #ifndef LOD_CUT_OUT
+          lodAcross = across;
+          lodUpward = cross(normal, across);
+          lodSide = relief;
+          lodToEye = lodFromView * (isPerspectiveMatrix(projectionMatrix) ? -mvPosition.xyz : vec3(0.0, 0.0, 1.0));
+          lodToEye *= mat3(lodAcross, lodUpward, normal);
+        #endif`,
+    },
   },
   fragment: {
     head: /* glsl */ `${VARYINGS}
@@ -20,7 +41,11 @@ export const PROXY: ShaderPatch = {
       vec3 lodSurface = vec3(1.0, lodEven.xy);
       vec3 lodEmission = vec3(0.0);
       #ifdef LOD_NORMAL
-        vec3 lodNormal = lodRead(lodNormalMap).xyz * 2.0 - 1.0;
+        vec4 lodNormalTexel = lodRead(lodNormalMap);
+        vec3 lodNormal = lodNormalTexel.xyz * 2.0 - 1.0;
+      #else
+        vec4 lodNormalTexel = lodColor;
+        vec3 lodNormal = vec3(0.0);
       #endif
       #ifdef LOD_SURFACE
         lodSurface = lodRead(lodSurfaceMap).rgb;
@@ -31,7 +56,16 @@ export const PROXY: ShaderPatch = {
       #ifdef LOD_CUT_OUT
         lodColor.a = lodSharpen(lodColor.a, lodTexelsPerPixel(lodColorMap, lodUv));
       #else
-        lodColor.a = 1.0;
+        // The sides of recesses and ribs cover more of a texel the greater the slant.
+        vec2 lodShares = lodSide.a * (1.0 - vec2(lodColor.a, lodNormalTexel.a)) * lodToEye.xy;
+        lodShares /= max(max(lodToEye.z, 0.05 * length(lodToEye)), abs(lodShares.x) + abs(lodShares.y));
+        float lodShare = abs(lodShares.x) + abs(lodShares.y);
+        // The brighter of the two has more say in how the mix is lit.
+        float lodFrontSay = (1.0 - lodShare) * dot(lodColor.rgb, vec3(1.0)) + 1e-4;
+        float lodSideSay = dot(lodSide.rgb, lodSide.rgb);
+        lodNormal = lodFrontSay * lodNormal + lodSideSay * (lodShares.x * lodAcross + lodShares.y * lodUpward);
+        lodNormal /= lodFrontSay + lodSideSay * lodShare;
+        lodColor = vec4(pow2(mix(sqrt(lodColor.rgb), lodSide.rgb, lodShare)), 1.0);
       #endif`,
     chunks: { map_fragment: 'diffuseColor *= lodColor;' },
   },
