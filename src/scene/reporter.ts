@@ -33,6 +33,11 @@ export class Reporter {
     world.options.onSettled?.();
   }
 
+  /** At once, so that nobody who reads the store right after a frame takes it for the settled one before. */
+  reportUnrest(): void {
+    if (this.store.getState().settled && !this.world.isSettled) this.store.setState({ settled: false });
+  }
+
   dispose(): void {
     clearTimeout(this.timer);
     this.timer = undefined;

@@ -151,6 +151,8 @@ export class World implements RenderListener {
   /** The kit's one frame callback. */
   tick(frame: Frame, seconds: number): void {
     const { views, workshop } = this;
+    // Frames that are stepped by hand may follow each other with no microtask between.
+    this.reportNow();
     const { camera } = (this.frame = frame);
     const step = Math.min(Math.max(seconds, 0), MOST_FRAME_SECONDS) || 0;
     workshop.clock.now += step;
@@ -235,6 +237,7 @@ export class World implements RenderListener {
 
   private endSelection(): void {
     if (this.isAnimating || this.views.wantsFrame) this.invalidate();
+    this.reporter.reportUnrest();
     this.reportSoon();
   }
 
@@ -245,6 +248,7 @@ export class World implements RenderListener {
   }
 
   private readonly reportNow = (): void => {
+    if (!this.isReportDue) return;
     this.isReportDue = false;
     // After a render that threw.
     if (this.veils.isOn) this.endListing();
