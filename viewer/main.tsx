@@ -15,7 +15,7 @@ function Viewer(): ReactNode {
   const [status, setStatus] = useState(`Loading ${file}`);
   return (
     <>
-      <Canvas frameloop="demand">
+      <Canvas frameloop="demand" scene={{ environmentIntensity: 0.4 }}>
         <Lights />
         <Orbit radius={sphere.radius > 0 ? sphere.radius : 1} />
         <LODWorld onError={({ message }) => setStatus(message)}>

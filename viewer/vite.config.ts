@@ -5,5 +5,10 @@ import { sourceConfig } from '../scripts/source-config.ts';
 export default defineConfig({
   base: './',
   resolve: sourceConfig().resolve,
-  build: { outDir: '../dist/viewer', emptyOutDir: true, chunkSizeWarningLimit: 3000 },
+  build: {
+    outDir: '../dist/viewer',
+    emptyOutDir: true,
+    license: { fileName: 'LICENSES.md' },
+    chunkSizeWarningLimit: 3000,
+  },
 });

@@ -15,8 +15,8 @@ const MOST_HEAP_MB = 8192;
 
 /** One job after another, on the calling thread. After a failure no more are started. */
 export function createInlineRunner(): Runner {
-  let last: Promise<unknown> = Promise.resolve();
-  return { run: (job) => (last = last.then(() => runJob(job))), close: async () => {} };
+  let last: Promise<JobOutcome> | undefined;
+  return { run: (job) => (last = Promise.resolve(last).then(() => runJob(job))), close: async () => {} };
 }
 
 export function createThreadRunner(threads: number): Runner {

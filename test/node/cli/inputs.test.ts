@@ -3,11 +3,12 @@ import { existsSync, truncateSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { build, type BuildOptions } from 'r3f-lod/node';
+import { build, verify, type BuildOptions } from 'r3f-lod/node';
 import { BoxGeometry, Mesh } from 'three';
 import { PLYExporter } from 'three/examples/jsm/exporters/PLYExporter.js';
 import { STLExporter } from 'three/examples/jsm/exporters/STLExporter.js';
 import { describe, expect, it } from 'vitest';
+import { modelsFolder } from '../../../scripts/models-folder';
 import { io, makeDocument, makeFolder, makeGlb, makeRamp } from './files';
 import { buildAndOpen, readMesh, start } from './output';
 
@@ -74,6 +75,24 @@ describe('ordinary files', () => {
     const countVertices = async (creaseAngle: number) =>
       (await readMesh((await buildAndOpen(folder, { creaseAngle })).root.levels[0].mesh)).primitives[0].parts.length;
     expect([await countVertices(30), await countVertices(100)]).toEqual([24, 8]);
+  });
+});
+
+describe.runIf(modelsFolder)('real files', () => {
+  it.each([
+    ['formats/ktx2/AnisotropyBarnLamp.gltf', 10_203],
+    ['formats/meshopt-site.glb', 19_413],
+    ['formats/primitive-modes/MeshPrimitiveModes.gltf', 16],
+    ['formats/SimpleInstancing.glb', 1500],
+    ['formats/obj-prius/meshes/Hybrid.obj', 2180],
+    ['formats/stl-ascii-tray.STL', 4520],
+    ['formats/ply-binary-cycloidal.ply', 43_368],
+    ['animated/Fox.glb', 576],
+    ['twin/cad-radial-engine.glb', 105_877],
+  ])('%s keeps its %i triangles and passes verify', async (file, triangles) => {
+    const { output, report } = await buildAndOpen(join(modelsFolder!, file), { ratios: [0.5] });
+    expect(report.sourceTriangles).toBe(triangles);
+    expect((await verify(output, { contactSheet: false })).faults).toEqual([]);
   });
 });
 
