@@ -62,7 +62,7 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
     ...chooseEffort(countTriangles(bakeable), depth),
   });
   const bakers: Baker[] = [offerProxies(getTree(), look, isHasty)];
-  if (!isHasty) bakers.push(offerImpostors(look));
+  if (!isHasty) bakers.push(offerImpostors(look, options.copies));
   const levels: Level[] = [];
 
   const hasRest = countTriangles(rest) > 0;
@@ -87,7 +87,7 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
       const cost = Math.min(costAt(region.tree, error, true), ...levels.map((level) => costOf(level, sizePx)));
       if (cost <= leastCost) return levels;
       for (const offer of baker({ error, sizePx, mostCost: PAYING_SHARE * cost - restCost, meshCost, getStandIn })) {
-        const verdict = measureOffer(offer, { judge, pixelSizes, meshCost, finer: last?.subject });
+        const verdict = measureOffer(offer, { judge, pixelSizes, meshCost, tolerance, finer: last?.subject });
         if (!verdict) continue;
         const isWithinCeiling = ({ score }: Verdict): boolean => score * tolerance <= 1;
         if (last && !isWithinCeiling(last) && isWithinCeiling(verdict) && verdict.error <= SOON_AFTER * last.error)

@@ -18,9 +18,11 @@ export interface BuildOptions {
   tolerance?: number;
   /** False gives mesh levels only: no proxies and no impostors. */
   bake?: boolean;
+  /** How many copies of the model there are. Many share the memory of a larger impostor. */
+  copies?: number;
 }
 
-const DEFAULTS: Required<BuildOptions> = { leafTriangles: 60_000, tolerance: 0.6, bake: true };
+const DEFAULTS: Required<BuildOptions> = { leafTriangles: 60_000, tolerance: 0.6, bake: true, copies: 1 };
 /** A level pays when it serves at least this range of errors before the next takes over. */
 const LEAST_ERROR_STEP = 1.1;
 

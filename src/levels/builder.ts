@@ -21,10 +21,10 @@ export class Builder {
     this.primitives.push(primitive);
   }
 
-  async build(look: Omit<SourceModel, 'primitives'>, recipe: Recipe): Promise<LevelTree> {
+  async build(look: Omit<SourceModel, 'primitives'>, recipe: Recipe, copies: number): Promise<LevelTree> {
     const model = { ...look, primitives: this.primitives.splice(0) };
     if (recipe.kind === 'levels')
-      return clusterTree(await buildLevelTree(model, { bake: recipe.bake }), model.materials);
+      return clusterTree(await buildLevelTree(model, { bake: recipe.bake, copies }), model.materials);
     const { resolutionPx, views } = recipe;
     return bakeImpostor(model, { resolutionPx, views });
   }

@@ -17,6 +17,7 @@ export interface ChainOptions {
   tolerance: number;
   /** The region's depth in the tree. */
   depth: number;
+  copies: number;
 }
 
 /** Under this, a draw costs more than its triangles. */

@@ -6,6 +6,7 @@ import type { Look } from './picture/surface-sampler';
 
 /** By the model's diameter on screen. A larger picture shows more of the shift between views, so it needs more. */
 const GRIDS = new Map([
+  [90, { resolutionPx: 96, views: 13 }],
   [62, { resolutionPx: 64, views: 13 }],
   [46, { resolutionPx: 48, views: 11 }],
   [30, { resolutionPx: 32, views: 9 }],
@@ -14,12 +15,17 @@ const GRIDS = new Map([
   [6, { resolutionPx: 8, views: 5 }],
 ]);
 
-export function offerImpostors(look: Look): Baker {
+/** From this many copies on, an impostor is worth this many times the texels. */
+const MANY_COPIES = 100;
+const CROWD_WORTH = 8;
+
+export function offerImpostors(look: Look, copies: number): Baker {
+  const worth = copies >= MANY_COPIES ? CROWD_WORTH : 1;
   return function* ({ sizePx, mostCost, meshCost, getStandIn }) {
     const grid = GRIDS.get(sizePx);
     const cost = costOfBake('impostor', 2, sizePx);
     if (!grid || cost > mostCost) return;
-    if ((grid.views * grid.resolutionPx) ** 2 > affordableTexels('impostor', meshCost - cost)) return;
+    if ((grid.views * grid.resolutionPx) ** 2 > worth * affordableTexels('impostor', meshCost - cost)) return;
     const bake = buildImpostor(getStandIn(), look, grid);
     yield { bake, subject: pictureImpostor(bake), leastError: leastImpostorError(bake) };
   };

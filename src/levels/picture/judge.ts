@@ -4,7 +4,7 @@ import { measureOffPixels, type Picture } from '../off-pixels';
 import { outsideDirections } from './outside-directions';
 import { pictureMesh, type Subject } from './picture-mesh';
 import type { Look } from './surface-sampler';
-import { viewFrom, type Vector, type View } from './view';
+import { mix, viewFrom, type Vector, type View } from './view';
 
 export interface JudgeOptions {
   /** Of the whole model, of which the source may be one region. Small on screen, more pixels may be off. */
@@ -35,6 +35,8 @@ const CLEAR_PASS = 0.25;
 const CLEAR_FAIL = 3;
 const LEAST_DIRECTIONS = 4;
 const STAND_IN_ERROR_PX = 0.2;
+/** Not a quarter or a half, which would move the samples onto each other's columns. */
+const SHIMMER_SHIFT_PX = 0.4;
 /** Primes that shuffle directions and spots, so that the first few of each are far apart too. */
 const DIRECTION_STEP = 103;
 const SPOT_STEP = 107;
@@ -102,6 +104,15 @@ export class Judge {
       if (index + 1 >= LEAST_DIRECTIONS && (score < CLEAR_PASS || score > CLEAR_FAIL * mostOfUse)) break;
     }
     return score;
+  }
+
+  /** The source's score against itself, moved by under a pixel. Detail finer than a pixel shimmers, and scores high. */
+  scoreShimmer(pixelSize: number): number {
+    const [{ subject }] = this.sources;
+    const shift = SHIMMER_SHIFT_PX * pixelSize;
+    const shifted: Subject = (view) =>
+      subject({ ...view, center: mix(view.center, 1, mix(view.right, 1, view.up, 1), shift) });
+    return this.score(shifted, pixelSize, Infinity);
   }
 
   /** The least pixel size, from `atLeast` up, at which the candidate passes; infinite when it never does. */

@@ -233,6 +233,7 @@ export class Rasterizer {
     const hit = this.locate(entry, column, row);
     const { alphaTest, blended } = this.sampler.materialOf(hit.triangle);
     const { alpha } = this.sampler.sampleColor(hit);
-    return alpha < alphaTest || (blended && alpha < SAMPLE_Y[sample]);
+    // Each triangle lets other samples through, or a stack of blended cards would cover no more than one does.
+    return alpha < alphaTest || (blended && alpha < (SAMPLE_Y[sample] + hit.triangle * 0.618034) % 1);
   }
 }

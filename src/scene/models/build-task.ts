@@ -43,7 +43,7 @@ export class BuildTask implements WorkerTask {
     for (const primitive of model.primitives) {
       await builder.receive(omitted.size > 0 ? filterParts(primitive, (part) => !omitted.has(part)) : primitive);
     }
-    const tree = await builder.build({ materials: input.materials, textures }, input.recipe);
+    const tree = await builder.build({ materials: input.materials, textures }, input.recipe, model.copies);
     await this.uploadBakes(tree, signal);
     build.tree = tree;
     model.announce();
