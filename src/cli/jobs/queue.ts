@@ -86,7 +86,7 @@ async function connect(url: string): Promise<{ bullmq: typeof import('bullmq'); 
   if (!/^rediss?:\/\//.test(url) || !URL.canParse(url))
     throw new RangeError('queue must be a URL such as redis://host:6379');
   const bullmq = await import('bullmq').catch((cause) => {
-    throw new Error('a queue needs BullMQ. Install it with `npm install bullmq`', { cause });
+    throw new Error('a queue needs BullMQ. Install it with `npm install bullmq ioredis`', { cause });
   });
   const probe = new bullmq.Queue(QUEUE_NAME, { connection: { url, retryStrategy: () => null } });
   let failure: unknown;
