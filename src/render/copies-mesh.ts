@@ -14,7 +14,7 @@ export class CopiesMesh extends InstancedMesh {
   override instanceColor: InstancedBufferAttribute;
 
   constructor(draw: Draw, variant: number, matrices: InstancedBufferAttribute, colors: InstancedBufferAttribute) {
-    super(draw.shape.geometry, variant & Variant.fading ? draw.finish.fading : draw.finish.solid, 0);
+    super(draw.shape.geometry, draw.finish.materialFor((variant & Variant.fading) !== 0, false), 0);
     this.instanceMatrix = matrices;
     this.instanceColor = colors;
     this.customDepthMaterial = draw.finish.depthMaterial;

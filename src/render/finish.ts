@@ -19,20 +19,26 @@ export class Finish {
   isSteady = true;
   /** Called on disposal by those who draw with it. */
   readonly onDispose = new Set<() => void>();
-  protected dithered: Material | null = null;
+  /** Those made so far: solid and fading, then the same for pools. */
+  protected readonly materials: (Material | undefined)[];
 
   constructor(private readonly create: () => Material) {
-    this.solid = create();
+    this.materials = [(this.solid = create())];
   }
 
-  /** Apart from `solid`, because `discard` in a program turns off the early depth test. */
-  get fading(): Material {
-    return (this.dithered ??= ditherByMatrix(this.create()));
+  /**
+   * Fading is apart because `discard` in a program turns off the early depth test. Pools are apart because three looks
+   * for a material's program again each time it goes from an instanced mesh to a batched one.
+   */
+  materialFor(isFading: boolean, isPooled: boolean): Material {
+    return (this.materials[Number(isFading) + 2 * Number(isPooled)] ??= isFading
+      ? ditherByMatrix(this.create())
+      : this.create());
   }
 
   dispose(): void {
     for (const forget of this.onDispose) forget();
-    for (const material of [this.solid, this.dithered, this.depthMaterial, this.distanceMaterial]) material?.dispose();
+    for (const material of [...this.materials, this.depthMaterial, this.distanceMaterial]) material?.dispose();
   }
 }
 
@@ -56,7 +62,7 @@ export class CopiedFinish extends Finish {
 
   /** Takes over the source's present values, for a material that keeps changing. */
   follow(source: Material): void {
-    for (const material of [this.original, this.solid, this.dithered]) {
+    for (const material of [this.original, ...this.materials]) {
       if (!material) continue;
       copyLook(material, source, this.style);
       material.needsUpdate = source.version !== this.sourceVersion;

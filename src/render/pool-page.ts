@@ -59,7 +59,7 @@ export class PoolPage extends BatchedMesh {
     super(16, first.vertices, first.triangles * 3, finish.solid);
     this.vertexRoom = first.vertices;
     this.indexRoom = first.triangles * 3;
-    this.material = [finish.solid] as unknown as Material;
+    this.material = [finish.materialFor(false, true)] as unknown as Material;
     this.customDepthMaterial = finish.depthMaterial;
     this.customDistanceMaterial = finish.distanceMaterial;
     this.receiveShadow = receiveShadow;
@@ -100,7 +100,7 @@ export class PoolPage extends BatchedMesh {
 
   /** Chooses what the next traversal of the scene finds here. */
   offer(fills: PageFill[]): void {
-    if (fills.length > 1) (this.material as unknown as Material[])[1] = this.finish.fading;
+    if (fills.length > 1) (this.material as unknown as Material[])[1] = this.finish.materialFor(true, true);
     this.geometry.groups = fills;
   }
 

@@ -33,7 +33,9 @@ export function paint(world: World, { colorBy, wireframe }: Pick<ViewOptions, 'c
         draw.tint = new Color(color).toArray();
         // An impostor's triangles are a card, which says nothing of its shape.
         const isWired = wireframe && !(draw.finish.depthMaterial && level.kind !== 'proxy');
-        for (const material of [draw.finish.solid, draw.finish.fading]) {
+        for (const material of [false, true].flatMap((isPooled) =>
+          [false, true].map((isFading) => draw.finish.materialFor(isFading, isPooled)),
+        )) {
           if (!undoings.has(material)) undoings.set(material, patch(material, isWired));
         }
       }

@@ -204,7 +204,7 @@ test('takes the colour and the dither of each copy', () => {
   const { off, actual, empty } = studio.compare(source, drawn);
   expect(off).toBeLessThan(0.04);
 
-  drawn.material = baked.finish.fading;
+  drawn.material = baked.finish.materialFor(true, false);
   drawn.instanceMatrix.array[DITHER_ELEMENT] = 8 * DITHER_UNIT;
   drawn.instanceMatrix.needsUpdate = true;
   expect(countChanged(studio.picture(drawn), empty) / countChanged(actual, empty)).toBeCloseTo(0.5, 1);
