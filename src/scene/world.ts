@@ -6,6 +6,7 @@ import type { LODStore } from '../core/store';
 import type { Pass } from '../render/pass';
 import { RenderHooks, type RenderListener } from '../render/render-hooks';
 import { ModelLoader } from '../stream/model-loader';
+import { AfterFrame } from './after-frame';
 import { WorldRoot } from './bypass';
 import { FovLink } from './camera-fov';
 import { openWorlds } from './debug-link';
@@ -18,8 +19,7 @@ import { Owners } from './owners';
 import { RayTrees } from './picking/ray-trees';
 import type { Crowd } from './placing/crowd';
 import { ModelFiles } from './placing/model-files';
-import { Reporter } from './reporter';
-import { describeSwitch, type LODSwitch } from './switch-event';
+import type { LODSwitch } from './switch-event';
 import type { Template } from './template/template';
 import { Veils } from './veils';
 import { Views } from './views';
@@ -57,18 +57,14 @@ export class World implements RenderListener {
   readonly files: ModelFiles;
   readonly rayTrees: RayTrees;
   readonly views: Views;
+  readonly afterFrame: AfterFrame;
+  isOpen = false;
 
-  private readonly switches: LODSwitch[] = [];
-  private readonly reporter: Reporter;
   private readonly fov: FovLink;
   private frame: Frame | null = null;
   private wasRendered = false;
   /** True while things keep changing after the loop has run, so that selecting in the loop would be wasted. */
   private changesComeLate = false;
-  private isReportDue = false;
-  /** Only after a frame: what a component has let go of, the one that replaces it may want again. */
-  private isSweepDue = false;
-  private isOpen = false;
 
   constructor(
     readonly renderer: WebGLRenderer,
@@ -88,7 +84,7 @@ export class World implements RenderListener {
     this.rayTrees = new RayTrees(this.workshop);
     this.views = new Views(this.population, renderer, store.getState());
     this.views.selector.picker.onSwitch = (id, from, to, distance) => this.noteSwitch(id, from, to, distance);
-    this.reporter = new Reporter(this, store, renderer);
+    this.afterFrame = new AfterFrame(this);
     this.fov = new FovLink(store);
   }
 
@@ -141,7 +137,7 @@ export class World implements RenderListener {
   requestFrame(): void {
     if (!this.isOpen) return;
     this.invalidate();
-    this.reportSoon();
+    this.afterFrame.request();
   }
 
   report(error: Error, handler = this.options.onError): void {
@@ -152,7 +148,7 @@ export class World implements RenderListener {
   tick(frame: Frame, seconds: number): void {
     const { views, workshop } = this;
     // Frames that are stepped by hand may follow each other with no microtask between.
-    this.reportNow();
+    this.afterFrame.run();
     const { camera } = (this.frame = frame);
     const step = Math.min(Math.max(seconds, 0), MOST_FRAME_SECONDS) || 0;
     workshop.clock.now += step;
@@ -224,58 +220,26 @@ export class World implements RenderListener {
 
   private sync(): void {
     this.owners.sync();
-    this.isSweepDue = true;
+    this.afterFrame.isSweepDue = true;
   }
 
   private noteSwitch(id: number, from: number, to: number, distance: number): void {
     const { population } = this;
     const { owner, piece } = population.placements.owners[id]!.placed;
     if (piece.set && !owner.props.static) this.owners.noteSwitch(owner);
-    if (!this.options.onSwitch && this.switchListeners.size === 0) return;
-    this.switches.push(describeSwitch(population, this.views.main.selection, id, { from, to, distance }));
+    this.afterFrame.noteSwitch(id, from, to, distance);
   }
 
   private endSelection(): void {
     if (this.isAnimating || this.views.wantsFrame) this.invalidate();
-    this.reporter.reportUnrest();
-    this.reportSoon();
-  }
-
-  /** After the frame, so that the app's callbacks never run inside a render. */
-  reportSoon(): void {
-    if (!this.isReportDue) queueMicrotask(this.reportNow);
-    this.isReportDue = true;
-  }
-
-  private readonly reportNow = (): void => {
-    if (!this.isReportDue) return;
-    this.isReportDue = false;
-    // After a render that threw.
-    if (this.veils.isOn) this.endListing();
-    if (!this.isOpen) return;
-    if (this.isSweepDue) this.sweep();
-    for (const event of this.switches.splice(0)) {
-      this.options.onSwitch?.(event);
-      for (const listener of this.switchListeners) listener(event);
-    }
-    if (this.feeds.size > 0) for (const feed of this.feeds) feed.afterFrame?.();
-    this.reporter.report();
-  };
-
-  private sweep(): void {
-    this.isSweepDue = false;
-    this.templates.sweep();
-    const hasFreed = this.workshop.library.sweep();
-    this.workshop.materials.sweep();
-    this.files.sweep();
-    this.views.passes.nextFrame(hasFreed);
+    this.afterFrame.reporter.reportUnrest();
+    this.afterFrame.request();
   }
 
   private free(): void {
-    this.sweep();
+    this.afterFrame.dispose();
     this.owners.dispose();
-    for (const thing of [this.views.passes, this.workshop.library, this.files, this.veils, this.hooks, this.reporter])
-      thing.dispose();
+    for (const thing of [this.views.passes, this.workshop.library, this.files, this.veils, this.hooks]) thing.dispose();
     this.workshop.jobs.clear();
     this.store.setState({ settled: false });
   }

@@ -121,7 +121,7 @@ export class Streamer implements Feed {
   private planSoon(): void {
     this.timer ??= setTimeout(() => {
       this.plan();
-      this.world.reportSoon();
+      this.world.afterFrame.request();
     }, this.nextPlanAtMs - performance.now());
   }
 
