@@ -4,16 +4,16 @@ import { LODWorld, ScreenLOD } from 'r3f-lod';
 import { LODDebugPanel } from 'r3f-lod/debug';
 import type { ReactNode } from 'react';
 import { Outdoors } from '../support/Outdoors';
-import { Caption, Page, Progress } from '../support/Page';
-import { gridOf } from '../support/turned';
+import { Caption, Legend, Page } from '../support/Page';
+import { gridOf, levelsOf, SIDES_LEGEND, TANK } from '../support/turned';
 import { useOwnStore, Viewport } from '../support/Viewport';
 
-const KNOTS = gridOf(14, 5);
+const TANKS = gridOf(16, 6);
 
 /** Swoops into the field and out again. */
 function Swoop(): ReactNode {
   useFrame(({ camera, clock }) => {
-    const distanceM = 75 - 45 * Math.cos(clock.elapsedTime / 4);
+    const distanceM = 130 - 90 * Math.cos(clock.elapsedTime / 4);
     camera.position.setFromSphericalCoords(distanceM, 1.2, 0.5 + clock.elapsedTime / 20);
     camera.lookAt(0, 0, 0);
   }, -1);
@@ -27,21 +27,19 @@ function BudgetPage({ triangles }: { triangles: number }): ReactNode {
       <Viewport from={[0, 15, 30]}>
         <Outdoors radiusM={55} />
         <LODWorld store={store} budget={{ triangles }}>
-          <ScreenLOD instances={KNOTS} castShadow>
-            <mesh position-y={2}>
-              <torusKnotGeometry args={[1, 0.35, 128, 16]} />
-              <meshStandardMaterial roughness={0.45} />
-            </mesh>
+          <ScreenLOD geometricErrors={TANK.errors} instances={TANKS}>
+            {levelsOf(TANK)}
           </ScreenLOD>
         </LODWorld>
         <Swoop />
       </Viewport>
-      <Progress store={store} />
       <Caption
         title="A budget raises the error, evenly"
         text="Close up, this field wants more triangles than the dashed line allows. The kit raises the pixel error just enough, says by how much, and gives the detail back when there is room."
-      />
-      <LODDebugPanel store={store} defaultViews={{ colorBy: 'level' }} />
+      >
+        <Legend entries={SIDES_LEGEND} />
+      </Caption>
+      <LODDebugPanel store={store} />
     </Page>
   );
 }
@@ -49,8 +47,8 @@ function BudgetPage({ triangles }: { triangles: number }): ReactNode {
 export default {
   title: 'Lessons/Triangle budget',
   render: (args) => <BudgetPage {...args} />,
-  args: { triangles: 40_000 },
-  argTypes: { triangles: { control: { type: 'range', min: 5000, max: 300_000, step: 5000 } } },
+  args: { triangles: 55_000 },
+  argTypes: { triangles: { control: { type: 'range', min: 15_000, max: 150_000, step: 5000 } } },
 } satisfies Meta<typeof BudgetPage>;
 
 export const TriangleBudget: StoryObj = { name: 'Triangle budget' };

@@ -6,7 +6,7 @@ import { createForest } from '../../scenes/forest';
 import { KitModels } from '../../scenes/KitModels';
 import { countSceneTriangles, type SceneData } from '../../scenes/scene-data';
 import { Surroundings } from '../../scenes/Surroundings';
-import { HAS_GPU, IS_WEAK } from '../support/device';
+import { HAS_GPU, IS_NARROW, IS_WEAK } from '../support/device';
 import { Caption, countOf, Page, Progress } from '../support/Page';
 import { useScene } from '../support/use-scene';
 import { Orbit, useOwnStore, Viewport } from '../support/Viewport';
@@ -34,7 +34,7 @@ function ForestPage({ trees }: { trees: number }): ReactNode {
         </>
       )}
       <Progress store={store} />
-      <LODDebugPanel store={store} defaultSections={['figures', 'views']} />
+      <LODDebugPanel store={store} defaultOpen={!IS_NARROW} defaultSections={['figures', 'views']} />
     </Page>
   );
 }

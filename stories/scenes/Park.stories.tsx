@@ -5,6 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { KitModels } from '../../scenes/KitModels';
 import { countSceneCopies, countSceneTriangles } from '../../scenes/scene-data';
 import { Surroundings } from '../../scenes/Surroundings';
+import { IS_NARROW } from '../support/device';
 import { Caption, countOf, Page, Progress } from '../support/Page';
 import { BLOCKS_ACROSS_CONTROL, createParkOf, FIRST_BLOCKS_ACROSS } from '../support/park';
 import { useScene } from '../support/use-scene';
@@ -37,7 +38,7 @@ function ParkPage({ blocksAcross }: { blocksAcross: number }): ReactNode {
         </>
       )}
       <Progress store={store} />
-      <LODDebugPanel store={store} />
+      <LODDebugPanel store={store} defaultOpen={!IS_NARROW} />
     </Page>
   );
 }

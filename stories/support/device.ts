@@ -8,6 +8,9 @@ export const HAS_GPU = !SOFTWARE_RENDERERS.test(GPU_NAME);
 /** Heavy stories start small on a phone, on few cores and without a graphics card. */
 export const IS_WEAK = !HAS_GPU || navigator.hardwareConcurrency < 4 || matchMedia('(pointer: coarse)').matches;
 
+/** Here an open panel would cover half of the scene. */
+export const IS_NARROW = matchMedia('(max-width: 560px)').matches;
+
 function readGpuName(): string {
   const gl = document.createElement('canvas').getContext('webgl2');
   if (!gl) return 'no WebGL2';
