@@ -6,7 +6,7 @@ export { LODPart, type LODPartProps } from './react/LODPart';
 export { LODWorld, type LODWorldProps } from './react/LODWorld';
 export { ScreenLOD, type LODEvent, type ScreenLODProps } from './react/ScreenLOD';
 export { useLOD } from './react/world-context';
-export type { LODInstance, LODInstanceChange, LODInstances } from './scene/placing/instances';
+export type { LODInstance, LODInstanceChange, LODInstances } from './scene/placing/instance-input';
 export type { LODGroup } from './scene/placing/lod-group';
 export type { LODModelInfo } from './scene/placing/owner-props';
 export type { LODPartStyle, LODStyle } from './scene/placing/style';

@@ -4,7 +4,7 @@ import { ImposterGroup, type Disguise } from '../scene/groups';
 import { raycastBillboard } from '../scene/picking/raycast-billboard';
 import type { ModelProps } from '../scene/placing/owner-props';
 import { OwnerContext } from './owner-context';
-import { useModel, type GroupProps } from './ScreenLOD';
+import { pickGroupProps, useModel, type GroupProps } from './ScreenLOD';
 import { useWorld } from './world-context';
 
 export interface ImposterProps extends GroupProps, ModelProps {
@@ -47,22 +47,12 @@ function ImposterAlone({ disguise, model, ...props }: KindProps): ReactNode {
 }
 
 /** The `<ScreenLOD>` above draws it, so that it follows that one's instances and styles. */
-function ImposterLevel({
-  disguise,
-  model,
-  src,
-  object,
-  onError,
-  position,
-  rotation,
-  quaternion,
-  scale,
-}: KindProps): ReactNode {
+function ImposterLevel({ disguise, model, ...props }: KindProps): ReactNode {
+  const { src, object, onError } = props;
   const loaded = useLoadedScene(src, onError);
   const copy = useMemo(() => (object ?? loaded)?.clone(), [object, loaded]);
-  const pose = Object.entries({ position, rotation, quaternion, scale }).filter(([, value]) => value !== undefined);
   return src && !copy ? null : (
-    <Disguised disguise={disguise} {...Object.fromEntries(pose)}>
+    <Disguised disguise={disguise} {...pickGroupProps(props)}>
       {copy ? <primitive object={copy} /> : model}
     </Disguised>
   );

@@ -33,6 +33,22 @@ export function ScreenLOD(props: ScreenLODProps): ReactNode {
 }
 
 export function useModel(name: string, props: ScreenLODProps, disguise: Disguise | null): ReactNode {
+  const { src, object, coverage, geometricErrors, distances, children } = props;
+  const [group, pattern] = useOwner(useWorld(name), props, disguise);
+  const levelCount = src || object ? undefined : (coverage ?? geometricErrors ?? distances)?.length;
+  const isAuthored = levelCount !== undefined;
+  const isPattern = pattern !== null;
+  const scope = useMemo(() => ({ group, isAuthored, isPattern }), [group, isAuthored, isPattern]);
+  const content = isAuthored ? holdLevels(children, levelCount) : children;
+  return (
+    <primitive {...pickGroupProps(props)} object={group}>
+      <OwnerContext value={scope}>{pattern ? <primitive object={pattern}>{content}</primitive> : content}</OwnerContext>
+    </primitive>
+  );
+}
+
+/** Those that are R3F's to apply. */
+export function pickGroupProps(props: ScreenLODProps): Omit<GroupProps, 'children'> {
   const {
     src,
     fallbackSrc,
@@ -47,17 +63,7 @@ export function useModel(name: string, props: ScreenLODProps, disguise: Disguise
   } = props;
   const { color, emissive, opacity, pickable, pixelError, hysteresis, forceLevel, ...afterStyle } = afterModel;
   const { coverage, geometricErrors, distances, children, ...groupProps } = afterStyle;
-  const [group, pattern] = useOwner(useWorld(name), props, disguise);
-  const levelCount = src || object ? undefined : (coverage ?? geometricErrors ?? distances)?.length;
-  const isAuthored = levelCount !== undefined;
-  const isPattern = pattern !== null;
-  const scope = useMemo(() => ({ group, isAuthored, isPattern }), [group, isAuthored, isPattern]);
-  const content = isAuthored ? holdLevels(children, levelCount) : children;
-  return (
-    <primitive {...groupProps} object={group}>
-      <OwnerContext value={scope}>{pattern ? <primitive object={pattern}>{content}</primitive> : content}</OwnerContext>
-    </primitive>
-  );
+  return groupProps;
 }
 
 /** A component may mount several objects, or none while it loads, so it gets a group that keeps its place. */

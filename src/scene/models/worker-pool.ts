@@ -1,4 +1,4 @@
-import type { Remote } from 'comlink';
+import type { releaseProxy, Remote } from 'comlink';
 import type { Builder } from '../../levels/builder';
 
 export interface WorkerTask {
@@ -89,7 +89,7 @@ export class WorkerPool {
   }
 
   private async hire(): Promise<Hand> {
-    const { wrap, releaseProxy } = await import('comlink');
+    const comlink = await import('comlink');
     const worker = this.options.createWorker?.() ?? new (await import('../../worker/index?worker&inline')).default();
     const failure = new Promise<never>((_resolve, reject) => {
       worker.addEventListener('error', ({ message = 'it could not start' }) => {
@@ -98,10 +98,10 @@ export class WorkerPool {
       });
     });
     failure.catch(() => {});
-    const builder = wrap<Builder>(worker);
+    const builder = comlink.wrap<Builder>(worker);
     const dismiss = (): void => {
       // Or comlink would keep a call that is never answered, and with it the task and its model.
-      builder[releaseProxy]();
+      builder[comlink.releaseProxy as typeof releaseProxy]();
       worker.terminate();
     };
     return { builder, failure, dismiss };

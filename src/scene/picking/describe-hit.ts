@@ -1,6 +1,6 @@
 import type { Intersection, Material, Matrix4, Mesh, Object3D, Plane, WebGLRenderer } from 'three';
 import { Dissolve } from '../dissolve';
-import type { LODInstance } from '../placing/instances';
+import type { LODInstance } from '../placing/instance-input';
 import type { LODGroup } from '../placing/lod-group';
 import type { Owner } from '../placing/owner';
 import type { LODPartInfo } from '../template/part-table';

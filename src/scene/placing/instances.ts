@@ -1,27 +1,14 @@
-import { Color, Euler, Matrix4, Quaternion, Vector3, type ColorRepresentation } from 'three';
+import { Color, Matrix4, Quaternion, Vector3 } from 'three';
 import { Hasher } from '../../core/hasher';
+import {
+  countInstances,
+  readTurn,
+  readVector,
+  type LODInstance,
+  type LODInstanceChange,
+  type LODInstances,
+} from './instance-input';
 import { parseColor } from './style';
-
-type Triple = readonly [x: number, y: number, z: number];
-
-export interface LODInstance {
-  /** Names it in events and in `setInstance`. Without one, its index does. */
-  id?: string | number;
-  position: Triple | Vector3;
-  /** Euler angles in radians, or a quaternion. */
-  rotation?: Triple | Euler | Quaternion;
-  scale?: number | Triple | Vector3;
-  /** Replaces the base colour. */
-  color?: ColorRepresentation;
-}
-
-/** What `setInstance` takes. A `color` of null gives the model's own colours back. */
-export interface LODInstanceChange extends Partial<Omit<LODInstance, 'id' | 'color'>> {
-  color?: ColorRepresentation | null;
-}
-
-/** Matrices, 16 numbers for each copy, or records. */
-export type LODInstances = readonly Matrix4[] | Float32Array | Float64Array | readonly LODInstance[];
 
 /** What has been set through the ref, over the user's array, which stays untouched. */
 interface Override {
@@ -38,7 +25,6 @@ interface Override {
 const position = new Vector3();
 const quaternion = new Quaternion();
 const scale = new Vector3();
-const euler = new Euler();
 const givenMatrix = new Matrix4();
 const givenColor = new Color();
 const hasher = new Hasher();
@@ -52,17 +38,7 @@ export class Instances {
   private indices: Map<string | number, number> | null = null;
 
   constructor(readonly source: LODInstances) {
-    if (ArrayBuffer.isView(source)) {
-      if (source.length % 16 !== 0) throw badInstances(`has ${source.length} numbers, which is not 16 for each copy`);
-      this.count = source.length / 16;
-    } else {
-      if (!Array.isArray(source)) throw badInstances('is not an array');
-      const wrong = (source as (Partial<LODInstance & Matrix4> | null)[]).findIndex(
-        (item) => !(item?.isMatrix4 || item?.position instanceof Object),
-      );
-      if (wrong >= 0) throw badInstances(`has no position at index ${wrong}`);
-      this.count = source.length;
-    }
+    this.count = countInstances(source);
   }
 
   /** The user's own matrix or record; undefined for a typed array. */
@@ -160,24 +136,4 @@ export class Instances {
     while (this.overrides.length <= index) this.overrides.push(undefined);
     return (this.overrides[index] = override);
   }
-}
-
-function badInstances(fault: string): TypeError {
-  return new TypeError(
-    `r3f-lod: instances ${fault}. Pass Matrix4s, a typed array of matrices, or records like { position: [x, y, z] }.`,
-  );
-}
-
-function readVector(value: number | Triple | Vector3, target: Vector3): Vector3 {
-  return typeof value === 'number'
-    ? target.setScalar(value)
-    : 'x' in value
-      ? target.copy(value)
-      : target.fromArray(value);
-}
-
-function readTurn(value: LODInstance['rotation'], target: Quaternion): Quaternion {
-  if (!value) return target.identity();
-  if ('isQuaternion' in value) return target.copy(value);
-  return target.setFromEuler('isEuler' in value ? value : euler.set(value[0], value[1], value[2]));
 }

@@ -2,7 +2,7 @@ import { Box3, BufferGeometry, type Intersection, type Raycaster } from 'three';
 import { KitGroup } from '../groups';
 import { castRay } from '../picking/cast-ray';
 import type { LODPartInfo } from '../template/part-table';
-import type { LODInstanceChange } from './instances';
+import type { LODInstanceChange } from './instance-input';
 import { measureCopies, measureNodes } from './measure-nodes';
 import type { Owner } from './owner';
 import type { PartMesh } from './part-mesh';

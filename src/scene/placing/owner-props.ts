@@ -3,7 +3,7 @@ import { checkSetting, type ForcedLevel } from '../../core/settings';
 import { readThresholds, type ThresholdProps } from '../../core/thresholds';
 import type { Disguise } from '../groups';
 import type { LODPartInfo } from '../template/part-table';
-import type { LODInstances } from './instances';
+import type { LODInstances } from './instance-input';
 import type { SourceRequest } from './source';
 import { NO_STYLE, Style, type LODPartStyle, type LODStyle } from './style';
 

@@ -23,6 +23,11 @@ export class PartStyles {
     return [...this.byId.keys()];
   }
 
+  /** False for an id whose style has been taken away. */
+  names(id: string): boolean {
+    return this.byId.has(id) || this.lifted.has(id);
+  }
+
   set(id: string, style: LODPartStyle | null): void {
     if (style) this.byId.set(id, (this.byId.get(id) ?? new Style()).read(style));
     else if (!this.byId.delete(id)) return;

@@ -41,7 +41,7 @@ export class PlacedPieces extends Map<Piece, PlacedPiece> {
     const { styles, partTable, world } = this.owner;
     for (const id of styles.changed) {
       const nodes = partTable!.drawablesOf(id);
-      if (nodes.length === 0 && !partTable!.has(id)) {
+      if (nodes.length === 0 && styles.names(id) && !partTable!.has(id)) {
         world.notices.warn(`the model has no part with the id ${JSON.stringify(id)}. getParts() lists those it has.`);
       }
       for (let at = 0; at < nodes.length; at++) {

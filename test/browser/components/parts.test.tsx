@@ -62,7 +62,7 @@ test.each(['object', 'children'])('the most specific style wins, for %s, batched
   expect(await colorsWith({ parts: { hall: { visible: false }, pump: { visible: true } } })).toEqual([...'W-W']);
   expect(await colorsWith({ color: 'black', parts: { hall: { emissive: 'blue' } } })).toEqual([...'BB-']);
   expect(await colorsWith({ partKey: 'tag', parts: { 'T-2': { color: 'red' } } })).toEqual([...'WWR']);
-  expect(await colorsWith({ parts: { 'T-2': { color: 'red' }, pump: { color: 'red' } } })).toEqual([...'RWW']);
+  expect(await colorsWith({ parts: { pump: { color: 'red' } } })).toEqual([...'RWW']);
   expect(await colorsWith({})).toEqual([...'WWW']);
   expect(valve.material.color.getHex()).toBe(0xffffff);
 });

@@ -52,7 +52,8 @@ test("a parent's scale counts by its longest axis", async () => {
   expect(await levelUnder([-10, 1, 1])).toBe(0);
   expect(await levelUnder([0.001, 0.001, 0.001], <Asset size={2000} geometricErrors={[0, 20, 200]} />)).toBe(1);
   expect(await levelUnder([0, 0, 0])).toBe(-1);
-  expect(JSON.stringify(world.stats)).not.toContain('null');
+  expect(Object.values(world.stats)).not.toContain(NaN);
+  expect(world.stats).toMatchObject({ triangles: 0, objectsDrawn: 0 });
   expect(await levelUnder([1, 1, 1])).toBe(1);
 });
 
