@@ -50,8 +50,8 @@ async function withHost<Result>(
   rules: ServerRules,
   job: (src: string, host: TileHost) => Promise<Result>,
 ): Promise<Result> {
-  const host = new TileHost(SITE_FOLDER, rules);
-  return job(`${await host.listen()}/tileset.json`, host).finally(() => host.close());
+  const host = new TileHost(RESULTS_FOLDER, rules);
+  return job(`${await host.listen()}/site/tileset.json`, host).finally(() => host.close());
 }
 
 async function measureLoad(

@@ -78,7 +78,7 @@ export class StreamedRegion implements Region<DrawLevel>, Supply {
 
   canDraw(level: number, id: number, view: View): boolean {
     if (level >= this.firstTile) return this.isLoaded(level);
-    return this.node.canSplit(this.streamer.sight.aim(this.node, id, view));
+    return this.node.canSplit(this.streamer.sight.aim(this.node, id, view).sees);
   }
 
   standIn(wanted: number, id: number, view: View, distance: number): number {

@@ -4,9 +4,10 @@ import type { Region } from '../../core/region';
 import { Selection } from '../../core/selection';
 import type { View } from '../../core/view';
 import type { DrawLevel } from '../../render/draw';
-import { Need } from '../../stream/tile';
+import { Need, type Tile } from '../../stream/tile';
 import type { TileCache } from '../../stream/tile-cache';
 import type { World } from '../world';
+import { listCover, NextTiles } from './next-tiles';
 import { PortalRegion } from './portal-region';
 import type { Sight } from './sight';
 import { StreamedLevel } from './streamed-level';
@@ -87,54 +88,46 @@ export class Survey {
 
   /** Keeps a way back to the root, and asks for what a turn of the camera would need beside it. */
   private keepCovers(leaf: Node, look: TileLook): void {
-    const { cache } = this;
     const need = this.need === Need.wanted ? Need.cover : this.need;
     for (let node: Node | null = leaf; node && node.surveyedIn !== this.count; node = node.parent) {
       node.surveyedIn = this.count;
-      const { cover, copies } = node;
-      if (cover) for (const tile of copies ? [cover, copies] : [cover]) cache.need(tile, need);
+      const { cover, copies, children, record } = node;
+      const lightest = node.findLightest(look.allowsBakes(node));
+      // When memory is short, a heavier level that covers may go, and the lightest is loaded in its place.
+      const mayGo = need === Need.cover && cover !== lightest && look.tileset.streamer.errorScale > 1;
+      if (cover) this.cache.need(cover, mayGo ? Need.shown : need);
+      if (cover && copies) this.cache.need(copies, need);
       if (node === leaf) continue;
-      // Without all of them, a turn would bring the whole region back to a coarse level.
-      if (node.tiles.length > 0 && !cover) this.askForCover(node, look, Need.ahead, node.record.radius, seesAll);
-      for (const child of node.children) this.askForCover(child, look, Need.ahead, node.record.radius, seesAll);
+      // Without all of these, a turn would bring a larger region back to a coarse level.
+      const beside = children.flatMap((child) => listCover(child, look, seesAll) ?? []);
+      this.ask(lightest ? [lightest, ...beside] : beside, Need.ahead, record.radius);
     }
   }
 
   private supply(region: StreamedRegion | PortalRegion, id: number, { wanted, urgency }: Lack): void {
-    const { cache, need } = this;
+    const { need } = this;
     const { node, look } = region;
-    const sees = this.sight.aim(node, id, this.selection.view);
-    if (!node.cover || region instanceof PortalRegion) return void this.askForCover(node, look, need, urgency, sees);
-    if (wanted >= region.firstTile) return cache.need(node.tiles[wanted - region.firstTile], need, urgency);
-    if (this.askForChildren(node, look, need, urgency, sees)) return;
-    // A child is lost, so the best that the region itself has covers for it.
-    const finest = node.tiles.find((_tile, level) => node.isUsable(level, look.allowsBakes(node)));
-    if (finest) cache.need(finest, need, urgency);
+    const sight = this.sight.aim(node, id, this.selection.view);
+    if (!node.cover) this.ask(listCover(node, look, sight.sees), need, urgency);
+    if (region instanceof PortalRegion) return;
+    if (wanted >= region.firstTile)
+      return this.ask(node.cover && [node.tiles[wanted - region.firstTile]], need, urgency);
+
+    const next = new NextTiles(this.world, id, sight).forChildren(region);
+    // Indexes are small, and can come while the first picture is on its way.
+    if (!node.cover)
+      return this.ask(
+        next?.filter(({ weights }) => weights.length === 0),
+        need,
+        0,
+      );
+    // Where a child is lost, the best that the region itself has covers for it.
+    const finest = node.tiles.filter((_tile, level) => node.isUsable(level, look.allowsBakes(node))).slice(0, 1);
+    this.ask(next ?? finest, need, urgency);
   }
 
-  /** Asks for the least that draws a region. False when failures rule that out. */
-  private askForCover(node: Node, look: TileLook, need: Need, urgency: number, sees: (node: Node) => boolean): boolean {
-    const { cache } = this;
-    const { copies, nestedIndex, tiles } = node;
-    const list = copies ?? nestedIndex;
-    if (list) cache.need(list, need, urgency);
-    if (list?.hasFailed) return false;
-    const cover = node.cover ?? node.findLightest(look.allowsBakes(node));
-    if (cover) cache.need(cover, need, urgency);
-    if (cover) return true;
-    return (tiles.length === 0 || node.children.length > 0) && this.askForChildren(node, look, need, urgency, sees);
-  }
-
-  private askForChildren(
-    node: Node,
-    look: TileLook,
-    need: Need,
-    urgency: number,
-    sees: (node: Node) => boolean,
-  ): boolean {
-    return (
-      node.children.filter(sees).filter((child) => !this.askForCover(child, look, need, urgency, sees)).length === 0
-    );
+  private ask(tiles: readonly Tile[] | null | undefined, need: Need, urgency: number): void {
+    for (const tile of tiles ?? []) this.cache.need(tile, need, urgency);
   }
 }
 

@@ -1,0 +1,69 @@
+import { SCALE, SHAPE_STRIDE } from '../../core/placements';
+import { NO_LEVEL, type Region } from '../../core/region';
+import type { Tile } from '../../stream/tile';
+import type { World } from '../world';
+import type { Sight } from './sight';
+import { StreamedRegion } from './streamed-region';
+import type { TileLook } from './tile-look';
+import type { Node } from './tileset';
+
+/** A coarse level is loaded on the way only if it is at most this share of what would be loaded in its place. */
+const MOST_DETOUR_SHARE = 0.25;
+
+type Sees = (node: Node) => boolean;
+
+/** The least that draws all of a region that `sees` accepts, as far as it is known. Null when failures rule it out. */
+export function listCover(node: Node, look: TileLook, sees: Sees): Tile[] | null {
+  const { copies, nestedIndex, tiles, children } = node;
+  const list = copies ?? nestedIndex;
+  if (list?.hasFailed) return null;
+  const cover = node.cover ?? node.findLightest(look.allowsBakes(node));
+  if (!cover && tiles.length > 0 && children.length === 0) return null;
+  const drawn = cover ? [cover] : joinAll(children.filter(sees).map((child) => listCover(child, look, sees)));
+  return drawn && (list ? [list, ...drawn] : drawn);
+}
+
+/** Chooses what to load next for one placement, in the selection that has just been made. */
+export class NextTiles {
+  constructor(
+    private readonly world: World,
+    private readonly id: number,
+    /** Aimed at that placement. */
+    private readonly sight: Sight,
+  ) {}
+
+  /** What lets a region's children take its place. Null when one of them is lost. */
+  forChildren({ children }: StreamedRegion, maySkip = true): Tile[] | null {
+    const inView = (children as StreamedRegion[]).filter(({ node }) => this.sight.sees(node));
+    return joinAll(inView.map((child) => this.forRegion(child, maySkip)));
+  }
+
+  /** At most one depth is skipped, so little is wasted on what turns out to be hidden. */
+  private forRegion(region: Region & Pick<StreamedRegion, 'node' | 'look'>, maySkip: boolean): Tile[] | null {
+    const { node, look } = region;
+    const cover = listCover(node, look, this.sight.sees);
+    // Where memory is short, the coarsest levels are the ones that are sure to stay.
+    if (!cover || node.cover || !(region instanceof StreamedRegion) || region.errorScale > 1) return cover;
+    if (node.tiles.length === 0) return region.children.length > 0 ? this.forChildren(region, maySkip) : cover;
+    const wanted = this.findLevel(region) - region.firstTile;
+    const direct = wanted >= 0 ? [node.tiles[wanted]] : maySkip ? this.forChildren(region, false) : null;
+    if (!direct || direct.some(({ hasFailed }) => hasFailed)) return cover;
+    return weigh(cover) > MOST_DETOUR_SHARE * weigh(direct) ? direct : cover;
+  }
+
+  private findLevel(region: StreamedRegion): number {
+    const { population, views } = this.world;
+    const { owners, shapes } = population.placements;
+    const scale = shapes[this.id * SHAPE_STRIDE + SCALE];
+    const distance = this.sight.distanceTo(region.node, scale);
+    return views.selector.picker.levelAt(owners[this.id]!, region, distance, scale, NO_LEVEL);
+  }
+}
+
+function joinAll(lists: (Tile[] | null)[]): Tile[] | null {
+  return lists.includes(null) ? null : (lists as Tile[][]).flat();
+}
+
+function weigh(tiles: Tile[]): number {
+  return tiles.flatMap(({ weights }) => weights).reduce((sum, { bytes }) => sum + bytes, 0);
+}
