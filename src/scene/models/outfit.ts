@@ -16,6 +16,8 @@ export interface Outfit {
   readonly hierarchy: Hierarchy<DrawLevel>;
   /** Linear red, green and blue for each slot. */
   readonly colors: number[];
+  /** True when slots are added to `colors` later, so that an equal list cannot stand for it. */
+  readonly colorsGrow?: boolean;
   release(): void;
 }
 

@@ -34,14 +34,17 @@ export class Crowd implements PaintedCrowd {
     private outfit: Outfit,
   ) {
     this.hierarchy = outfit.hierarchy;
-    this.slotColors = shareColors(outfit.colors);
+    this.slotColors = outfit.colorsGrow ? outfit.colors : shareColors(outfit.colors);
   }
 
   wear(outfit: Outfit): void {
+    const { colorsGrow } = this.outfit;
     this.outfit.release();
     this.outfit = outfit;
     this.hierarchy = outfit.hierarchy;
-    if (String(outfit.colors) !== String(this.slotColors)) this.slotColors = shareColors(outfit.colors);
+    if (outfit.colorsGrow) this.slotColors = outfit.colors;
+    else if (colorsGrow || String(outfit.colors) !== String(this.slotColors))
+      this.slotColors = shareColors(outfit.colors);
   }
 
   dispose(): void {

@@ -48,7 +48,9 @@ export class NextTiles {
     const wanted = this.findLevel(region) - region.firstTile;
     const direct = wanted >= 0 ? [node.tiles[wanted]] : maySkip ? this.forChildren(region, false) : null;
     if (!direct || direct.some(({ hasFailed }) => hasFailed)) return cover;
-    return weigh(cover) > MOST_DETOUR_SHARE * weigh(direct) ? direct : cover;
+    // Sizes become known as indexes arrive, and a route that has been begun is kept.
+    if (cover.some(isBegun)) return cover;
+    return direct.some(isBegun) || weigh(cover) > MOST_DETOUR_SHARE * weigh(direct) ? direct : cover;
   }
 
   private findLevel(region: StreamedRegion): number {
@@ -62,6 +64,10 @@ export class NextTiles {
 
 function joinAll(lists: (Tile[] | null)[]): Tile[] | null {
   return lists.includes(null) ? null : (lists as Tile[][]).flat();
+}
+
+function isBegun({ loading, content, weights }: Tile): boolean {
+  return weights.length > 0 && (loading ?? content) !== null;
 }
 
 function weigh(tiles: Tile[]): number {

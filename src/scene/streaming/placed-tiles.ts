@@ -111,9 +111,8 @@ export class PlacedTiles extends PlacedPiece {
     const { tileset, tileStyles: parts } = this;
     const { color, emissive, shownOpacity: opacity } = this.owner.styles.whole;
     const look = TileLook.acquire(tileset, { emissive, opacity, isColored: isTinted || !!color, parts });
-    // The second colour keeps a white from passing for the tileset's own list, which starts white and then grows.
-    const colors = color ? [color, color].flatMap((each) => each.toArray()) : tileset.materials.colors;
-    return { hierarchy: look.hierarchy, colors, release: () => tileset.looks.release(look) };
+    const colors = color?.toArray() ?? tileset.materials.colors;
+    return { hierarchy: look.hierarchy, colors, colorsGrow: !color, release: () => tileset.looks.release(look) };
   }
 
   private followStyles(): void {

@@ -55,7 +55,7 @@ test("the command's tileset looks like its source, from near and from far", asyn
     expectSamePicture(world.stage.pixels(), expected, share);
     triangles.push(world.stats.triangles);
   }
-  expect(triangles[2]).toBeLessThan(triangles[1] / 2);
+  expect(triangles[2]).toBeLessThan(triangles[0] / 2);
   expect(world.errors).toEqual([]);
   expect((await host.requests()).some(({ path }) => path.endsWith('.bake'))).toBe(true);
 });

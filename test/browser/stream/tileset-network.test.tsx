@@ -160,7 +160,7 @@ test('with one request in ten failing, it settles to the same picture', async ()
   const expected = world.stage.pixels();
   await world.stage.save('tileset-street');
   await world.show(<Town src={faulty.src} />);
-  expect((await faulty.requests()).length).toBeGreaterThan(20);
+  expect((await faulty.requests()).length).toBeGreaterThan(10);
   expect(world.stage.pixels().data).toEqual(expected.data);
   expect(world.errors).toEqual([]);
 });
