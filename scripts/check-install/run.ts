@@ -88,7 +88,8 @@ const CHECKS: Record<string, () => unknown> = {
     );
     const code = [entry, ...shared].join('');
     console.log(`  the core entry is ${gzipSync(code).length} bytes gzipped`);
-    assert(!code.includes('WebAssembly'), 'the core entry holds WebAssembly');
+    // How a WebAssembly module starts, in base64.
+    assert(!code.includes('AGFzbQ'), 'the core entry holds WebAssembly');
     assert(gzipSync(code).length <= MOST_CORE_BYTES, `the core entry is over ${MOST_CORE_BYTES} bytes gzipped`);
   },
 
