@@ -6,12 +6,12 @@ const BYTES_PER_MB = 2 ** 20;
 
 export function TileFigures({ streaming }: { streaming: LODStreamingStats }): ReactNode {
   const { tiles, loading, failed, cacheBytes, budgetBytes, downloadedBytes, isMemoryLimited } = streaming;
-  const inMB = (bytes: number): string => `${formatNumber(bytes / BYTES_PER_MB)} MB`;
+  const inMB = (bytes: number): string => formatNumber(bytes / BYTES_PER_MB);
   const bars = [
     ['In memory', formatCount(tiles), tiles / (tiles + loading || 1)],
     ['Loading', formatCount(loading), loading / (tiles + loading || 1)],
-    [`Cache, of ${inMB(budgetBytes)}`, inMB(cacheBytes), cacheBytes / budgetBytes],
-    ['Downloaded', inMB(downloadedBytes), 0],
+    [`Cache, of ${inMB(budgetBytes)} MB`, inMB(cacheBytes), cacheBytes / budgetBytes],
+    ['Downloaded, MB', inMB(downloadedBytes), 0],
   ] as const;
   return (
     <>

@@ -25,7 +25,7 @@ const lit = (children: ReactNode): ReactNode => (
 );
 
 async function loadYard({ origin }: Host): Promise<Group> {
-  return (await new GLTFLoader().loadAsync(`${origin}/yard.glb`)).scene;
+  return (await new GLTFLoader().loadAsync(`${origin}/yard0.glb`)).scene;
 }
 
 function materialOf(yard: Group, name: string): MeshStandardMaterial {
@@ -61,12 +61,23 @@ test("the command's tileset looks like its source, from near and from far", asyn
 });
 
 test('a tileset at survey coordinates is drawn as exactly as one at the origin', async () => {
-  const [near, far] = [await Host.open('yard'), await Host.open('farYard')];
+  const [near, far] = [await Host.open('yard'), await Host.open('farYards')];
   const world = await openWorld(VIEW, { pixelError: 0 });
   const expected = await world.plain(lit(<primitive object={await loadYard(near)} />));
-  world.stage.camera.position.x = 4_000_000;
-  await world.show(lit(<ScreenLOD src={far.src} />));
-  expectSamePicture(world.stage.pixels(), expected, 0.005);
+  const clicks: unknown[] = [];
+  for (const x of [4_000_000, 4_050_000]) {
+    world.stage.camera.position.x = x;
+    await world.show(
+      lit(<ScreenLOD src={far.src} onClick={({ part }) => clicks.push(`${part?.parent?.id} ${part?.id}`)} />),
+    );
+    expectSamePicture(world.stage.pixels(), expected, 0.005);
+    for (const [left, up] of [
+      [1.5, 1],
+      [-5, -2],
+    ])
+      world.stage.pointer('click', ...pixelOf(left, up));
+  }
+  expect(clicks).toEqual(['yard0.glb tank', 'yard0.glb post 0', 'yard1.glb tank', 'yard1.glb post 0']);
 });
 
 test('instances are placed and coloured, and cast shadows', async () => {
@@ -181,7 +192,7 @@ test('a model whose tileset does not exist yet loads from its plain file', async
   const world = await openWorld(VIEW, { pixelError: 0 });
   const expected = await world.plain(lit(<primitive object={await loadYard(host)} />));
   await world.mount(
-    lit(<ScreenLOD src={`${host.origin}/none/tileset.json`} fallbackSrc={`${host.origin}/yard.glb`} />),
+    lit(<ScreenLOD src={`${host.origin}/none/tileset.json`} fallbackSrc={`${host.origin}/yard0.glb`} />),
   );
   await world.stage.stepUntil(() => world.stage.drawn.triangles > 0);
   expectSamePicture(await world.frame(), expected);

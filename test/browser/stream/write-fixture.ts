@@ -17,12 +17,21 @@ const WRITERS = {
   city: (folder: string) => writeSite(folder, { segments: [[1], [2], [4, 3], [24, 12]] }),
   /** 256 buildings whose tiles take 1 GB once their textures are decoded. */
   textured: (folder: string) => writeSite(folder, { segments: [[1], [2], [3], [8, 6]], texturePx: 1160 }),
-  yard: (folder: string) => writeYard(folder, 0),
-  farYard: (folder: string) => writeYard(folder, 4_000_000),
+  yard: (folder: string) => buildYards(folder, [0], true),
+  /** Two inputs, each with an origin of its own. */
+  farYards: (folder: string) => buildYards(folder, [4_000_000, 4_050_000], false),
 };
 
-/** `yard.glb`, and the command's tileset of it in `out`: three knots and a facade in a row, behind a row of posts. */
-async function writeYard(folder: string, x: number): Promise<void> {
+/** The command's tileset goes into `out`. The first input is `yard0.glb`. */
+async function buildYards(folder: string, places: number[], bake: boolean): Promise<void> {
+  mkdirSync(folder, { recursive: true });
+  const inputs = places.map((_x, at) => join(folder, `yard${at}.glb`));
+  for (const [at, x] of places.entries()) await new NodeIO().write(inputs[at], await createYard(x));
+  await build(inputs, { output: join(folder, 'out'), tileTriangles: 4000, threads: 1, bake });
+}
+
+/** Two knots, a printed ball and a facade in a row, above three rows of posts. */
+async function createYard(x: number): Promise<Document> {
   const document = new Document();
   const buffer = document.createBuffer();
   const scene = document.createScene();
@@ -71,15 +80,7 @@ async function writeYard(folder: string, x: number): Promise<void> {
   add('house', toMesh(mergeGeometries([new BoxGeometry(2.2, 2.2, 2), ...sills]), paint(0.7, 0.6, 0.3)), 4.5, 1, 0);
   const post = toMesh(new SphereGeometry(0.22, 32, 24), paint(0.6, 0.6, 0.6));
   for (let at = 0; at < 66; at++) add(`post ${at}`, post, (at % 22) / 2 - 5, -2 - Math.floor(at / 22), 1);
-
-  mkdirSync(folder, { recursive: true });
-  await new NodeIO().write(join(folder, 'yard.glb'), document);
-  await build(join(folder, 'yard.glb'), {
-    output: join(folder, 'out'),
-    tileTriangles: 4000,
-    threads: 1,
-    bake: x === 0,
-  });
+  return document;
 }
 
 await WRITERS[process.argv[2] as FixtureName](process.argv[3]);
