@@ -25,7 +25,7 @@ export function Example({ sizeM, overlay, children }: ExampleProps): ReactNode {
       <Viewport from={from} fov={35} frameloop="demand">
         <Outdoors radiusM={4 * sizeM} />
         {children}
-        <Orbit target={[0, 0.45 * sizeM, 0]} />
+        <Orbit target={[0, 0.3 * sizeM, 0]} />
       </Viewport>
       {overlay}
     </Page>

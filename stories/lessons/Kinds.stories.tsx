@@ -29,7 +29,7 @@ function Lineup(): ReactNode {
   const [levels, ref] = useLevels();
   const [meshLevels, meshRef] = useLevels();
   const proxy = levels.findIndex(({ kind }) => kind === 'proxy');
-  const mesh = meshLevels.findIndex(({ triangles }) => triangles < meshLevels[0].triangles / 4);
+  const mesh = meshLevels.findLastIndex(({ kind }) => kind === 'mesh');
   const place = (column: number) => ({ object: building, 'position-x': (column - 1.5) * PITCH_M, castShadow: true });
   const tags = [
     ['Source', levels[0]?.triangles],
@@ -72,7 +72,7 @@ function KindsPage(): ReactNode {
       <Progress store={store} />
       <Caption
         title="Three kinds of level, under a moving sun"
-        text="Bakes hold colours and normals, not light, so they follow the sun and cast shadows. Simplifying melts a facade, which is why the kit bakes. Here each is drawn larger than the kit would choose to."
+        text="Bakes hold colours and normals, not light, so they follow the sun and cast shadows. Simplifying loses the roof long before it saves as much. Here each is drawn larger than the kit would choose to."
       />
     </Page>
   );
