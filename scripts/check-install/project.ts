@@ -30,8 +30,8 @@ export class Project {
     return execFileSync(command, args, { cwd: this.folder, encoding: 'utf8', env: QUIET });
   }
 
-  /** Runs `npx <args> --port <a free one>` for as long as `use` takes. */
-  async serve(args: string[], use: (origin: string) => Promise<void>): Promise<void> {
+  /** Runs `npx <args> --port <a free one>` for as long as `visit` takes. */
+  async serve(args: string[], visit: (origin: string) => Promise<void>): Promise<void> {
     const port = await findFreePort();
     const server = spawn('npx', [...args, '--port', String(port)], {
       cwd: this.folder,
@@ -46,7 +46,7 @@ export class Project {
         if (Date.now() > deadline || server.exitCode !== null) throw new Error(`npx ${args.join(' ')} did not start.`);
         await new Promise((resolve) => setTimeout(resolve, 300));
       }
-      await use(origin);
+      await visit(origin);
     } finally {
       if (server.exitCode === null) process.kill(-server.pid!);
     }
