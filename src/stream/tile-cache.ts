@@ -22,7 +22,7 @@ export class TileCache {
   private queue: Tile[] = [];
   private readonly loading = new Set<Tile>();
 
-  /** `onChange` is told when a load has ended, and whether the picture may differ for it. */
+  /** `onPictureChange` is told when a tile that the view waits for, or shows, has come or gone. */
   constructor(private readonly listener: { onLoadEnd(): void; onPictureChange(): void }) {}
 
   /** Wanted tiles that are on their way, or will be. */
