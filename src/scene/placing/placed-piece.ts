@@ -8,7 +8,10 @@ import { Crowd } from './crowd';
 import type { Owner } from './owner';
 import { Wardrobe } from './wardrobe';
 
+const IDENTITY = new Matrix4();
 const pieceMatrix = new Matrix4();
+/** True while each instance's matrix is its placement's, which spares two products a copy. */
+let isAsGiven = false;
 const matrix = new Matrix4();
 const repeatMatrix = new Matrix4();
 const color = new Color();
@@ -50,10 +53,10 @@ export class PlacedPiece {
     if (count !== this.ids.length || hasLooseLevels !== (this.levelGates !== null)) this.resize(count, hasLooseLevels);
     if (ownerMoved || this.placedAt !== piece.moves) {
       this.placedAt = piece.moves;
-      piece.getMatrix(pieceMatrix);
+      this.startPlacing();
       for (let copy = 0; copy < count; copy++) this.place(copy);
     } else if (owner.instances?.changed.length) {
-      piece.getMatrix(pieceMatrix);
+      this.startPlacing();
       const { repeats } = this;
       for (const index of owner.instances.changed)
         for (let at = 0; at < repeats; at++) this.place(index * repeats + at);
@@ -124,12 +127,19 @@ export class PlacedPiece {
     this.placedAt = -1;
   }
 
-  /** `pieceMatrix` must be set. */
+  private startPlacing(): void {
+    const { group, instances } = this.owner;
+    this.piece.getMatrix(pieceMatrix);
+    isAsGiven = instances !== null && pieceMatrix.equals(IDENTITY) && group.matrixWorld.equals(IDENTITY);
+  }
+
+  /** Call `startPlacing` first. */
   private place(copy: number): void {
     const { owner, population, crowds } = this;
     const { repeater } = this.piece;
     const instance = repeater ? Math.floor(copy / repeater.count) : copy;
-    owner.getCopyMatrix(instance, matrix).multiply(pieceMatrix);
+    if (isAsGiven) owner.instances!.getMatrix(instance, matrix);
+    else owner.getCopyMatrix(instance, matrix).multiply(pieceMatrix);
     let tint = owner.instances?.getColor(instance, color);
     if (repeater) {
       matrix.multiply(repeatMatrix.fromArray(repeater.instanceMatrix.array, (copy % repeater.count) * 16));
