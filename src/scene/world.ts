@@ -148,7 +148,7 @@ export class World implements RenderListener {
   tick(frame: Frame, seconds: number): void {
     const { views, workshop } = this;
     // Frames that are stepped by hand may follow each other with no microtask between.
-    this.afterFrame.run();
+    if (this.afterFrame.isSweepDue) this.afterFrame.run();
     const { camera } = (this.frame = frame);
     const step = Math.min(Math.max(seconds, 0), MOST_FRAME_SECONDS) || 0;
     workshop.clock.now += step;
