@@ -49,7 +49,9 @@ export class TexelSums {
     const glows = surface.shading === 'unlit' && this.shading !== 'unlit';
     sums[at + COVERED] += weight;
     for (let axis = 0; axis < 3; axis++) {
-      sums[at + (glows ? EMISSION : ALBEDO) + axis] += weight * albedo[axis];
+      if (glows) sums[at + EMISSION + axis] += weight * albedo[axis];
+      // Colours are mixed by their square roots, much as a multisampled canvas mixes them.
+      else sums[at + ALBEDO + axis] += weight * Math.sqrt(albedo[axis]);
       sums[at + NORMAL + axis] += weight * normal[axis];
       sums[at + EMISSION + axis] += weight * emission[axis];
     }
@@ -86,10 +88,10 @@ export class TexelSums {
         states[texel] = covered > 0 ? FILLED : sums[at + MISSED] > 0 ? EMPTY : UNSAMPLED;
         if (covered === 0) continue;
         const length = Math.sqrt(sums[at + NORMAL] ** 2 + sums[at + NORMAL + 1] ** 2 + sums[at + NORMAL + 2] ** 2);
-        const colorScale = (darkens ? length / covered : 1) / covered;
+        const colorScale = darkens ? length / covered : 1;
         const normalScale = 127.5 / (keepSpread ? covered : length || 1);
         for (let axis = 0; axis < 3; axis++) {
-          color[to + axis] = encodeSRGB(sums[at + ALBEDO + axis] * colorScale);
+          color[to + axis] = encodeSRGB((sums[at + ALBEDO + axis] / covered) ** 2 * colorScale);
           normal[to + axis] = sums[at + NORMAL + axis] * normalScale + 127.99;
           surface[to + axis] = toByte(sums[at + SURFACE + axis] / covered);
           if (emissive) emissive[to + axis] = encodeSRGB(sums[at + EMISSION + axis] / covered / emissiveScale);

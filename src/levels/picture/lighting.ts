@@ -6,6 +6,7 @@ import type { View } from './view';
 const SUN = [0.5, 0.62, 0.6];
 const SUN_STRENGTH = 0.8;
 const SKY_STRENGTH = 0.3;
+const MIRROR_CONTRAST = 0.8;
 const DIELECTRIC_REFLECTANCE = 0.04;
 /** Sharper highlights than this are sparkles, which no two pictures share. */
 const LEAST_ROUGHNESS = 0.25;
@@ -14,8 +15,8 @@ const LEAST_ROUGHNESS = 0.25;
 export class Lighting {
   /** The sRGB bytes of the last surface shaded. */
   readonly color = new Uint8Array(3);
-  /** Towards the sun, halfway from there to the eye, and up. */
-  private readonly directions = new Float64Array(9);
+  /** Towards the sun, halfway from there to the eye, up, and towards the eye. */
+  private readonly directions = new Float64Array(12);
 
   aim({ right, up, toEye }: View): void {
     const halfLength = Math.hypot(SUN[0], SUN[1], SUN[2] + 1);
@@ -24,6 +25,7 @@ export class Lighting {
       this.directions[axis] = sun;
       this.directions[axis + 3] = (sun + toEye[axis]) / halfLength;
       this.directions[axis + 6] = up[axis];
+      this.directions[axis + 9] = toEye[axis];
     }
   }
 
@@ -41,7 +43,11 @@ export class Lighting {
       const alpha = Math.max(roughness, LEAST_ROUGHNESS) * Math.max(roughness, LEAST_ROUGHNESS);
       const lobe = alpha / (halfway * halfway * (alpha * alpha - 1) + 1);
       const highlight = (SUN_STRENGTH * facing * lobe * lobe) / 4;
-      diffuse += metalness * (highlight - sun);
+      // Polished metal mirrors a bright top and a dark floor, so wrong normals show all over it.
+      const upward = normal[0] * d[6] + normal[1] * d[7] + normal[2] * d[8];
+      const mirrored = 2 * upward * (normal[0] * d[9] + normal[1] * d[10] + normal[2] * d[11]);
+      const surroundings = Math.max(-sky, MIRROR_CONTRAST * (1 - roughness) * mirrored);
+      diffuse += metalness * (highlight + surroundings - sun);
       gloss = (1 - metalness) * DIELECTRIC_REFLECTANCE * highlight;
     }
     for (let channel = 0; channel < 3; channel++)

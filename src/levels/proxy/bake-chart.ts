@@ -1,7 +1,6 @@
 import type { BakedMaps } from '../bake';
 import { createMaps, TexelSums } from '../baked-maps';
 import { countFragment, SAMPLES_PER_PIXEL, type Rasterizer, type Slab } from '../picture/rasterizer';
-import { Surface } from '../picture/surface-sampler';
 import type { SourceMaterial } from '../source-model';
 import { placeInChart, type Chart } from './charts';
 import { coverCells } from './cover-cells';
@@ -41,12 +40,11 @@ export function bakeChart(
   const { entries } = rasterizer.draw(view, slab);
   const maps = createMaps(width, height, materials);
   const sums = new TexelSums(width, height, maps.shading);
-  const mean = new Surface();
   let [texels, emptyTexels] = [0, 0];
   for (let row = 0, texel = 0; row < height; row++) {
     for (let column = 0; column < width; column++, texel++) {
       if (slab.depths[texel] === Infinity) continue;
-      const covered = addTexel(sums, mean, rasterizer, entries, column, row);
+      const covered = addTexel(sums, rasterizer, entries, column, row);
       if (!isInside[texel]) continue;
       sums.miss(texel, SAMPLES_PER_PIXEL - covered);
       texels++;
@@ -58,33 +56,15 @@ export function bakeChart(
   return { ...chart, maps, texels, emptyTexels, relief: isFlat ? measureRelief(rasterizer, view, slab) : undefined };
 }
 
-/** Colours are mixed by their square roots, much as a multisampled canvas mixes them. Returns the samples covered. */
-function addTexel(
-  sums: TexelSums,
-  mean: Surface,
-  rasterizer: Rasterizer,
-  entries: Int32Array,
-  column: number,
-  row: number,
-): number {
+/** Returns the samples covered. */
+function addTexel(sums: TexelSums, rasterizer: Rasterizer, entries: Int32Array, column: number, row: number): number {
   const texel = row * sums.width + column;
   let covered = 0;
   for (let at = texel * SAMPLES_PER_PIXEL; at < (texel + 1) * SAMPLES_PER_PIXEL; at++) {
     const count = entries[at] < 0 ? 0 : countFragment(entries, at);
-    if (count === 0) continue;
-    const surface = rasterizer.sampler.sample(rasterizer.locate(entries[at], column, row));
-    const share = count / (covered += count);
-    for (let axis = 0; axis < 3; axis++) {
-      mean.albedo[axis] = (Math.sqrt(mean.albedo[axis]) * (1 - share) + Math.sqrt(surface.albedo[axis]) * share) ** 2;
-      mean.normal[axis] += share * (surface.normal[axis] - mean.normal[axis]);
-      mean.emission[axis] += share * (surface.emission[axis] - mean.emission[axis]);
-    }
-    mean.occlusion += share * (surface.occlusion - mean.occlusion);
-    mean.roughness += share * (surface.roughness - mean.roughness);
-    mean.metalness += share * (surface.metalness - mean.metalness);
-    mean.shading = surface.shading;
+    if (count > 0) sums.add(texel, rasterizer.sampler.sample(rasterizer.locate(entries[at], column, row)), count);
+    covered += count;
   }
-  if (covered > 0) sums.add(texel, mean, covered);
   return covered;
 }
 
