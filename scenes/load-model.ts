@@ -1,4 +1,4 @@
-import { MeshStandardMaterial, type Object3D, type WebGLRenderer } from 'three';
+import { LoadingManager, MeshStandardMaterial, type Object3D, type WebGLRenderer } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
@@ -10,11 +10,13 @@ import { listMeshes } from './scene-data';
 
 const draco = new DRACOLoader();
 const ktx2 = new KTX2Loader();
+// Some files name a KTX2 image where the format asks for a PNG or a JPEG.
+const manager = new LoadingManager().addHandler(/\.ktx2$/, ktx2);
 
 /** Loads a file of that folder with three's own loaders. KTX2 textures need the `renderer`. */
 export async function loadModel(file: string, renderer?: WebGLRenderer): Promise<Object3D> {
   if (!isGltf(file)) return loadObj(modelUrl(file));
-  const loader = new GLTFLoader().setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder);
+  const loader = new GLTFLoader(manager).setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder);
   if (renderer) loader.setKTX2Loader(ktx2.detectSupport(renderer));
   return (await loader.loadAsync(modelUrl(file))).scene;
 }
