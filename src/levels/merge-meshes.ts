@@ -19,7 +19,7 @@ export const ATTRIBUTE_NAMES = ['position', 'normal', 'tangent', 'color', 'uv', 
 
 /** Small enough to copy, upload or post without a stall. A single larger mesh stays whole. */
 const INDICES_PER_PRIMITIVE = 300_000;
-const VERTICES_PER_STEP = 30_000;
+const VERTICES_PER_STEP = 8000;
 
 /** A number that is equal for geometries whose attributes can be joined. */
 export function attributeLayout(geometry: BufferGeometry): number {
