@@ -17,6 +17,7 @@ const UNBAKEABLE_FACTORS = {
   KHR_materials_transmission: 'transmissionFactor',
   KHR_materials_sheen: 'sheenColorFactor',
   KHR_materials_iridescence: 'iridescenceFactor',
+  KHR_materials_anisotropy: 'anisotropyStrength',
 };
 
 /** Numbers a model's materials: one for each look and set of attributes, as the builder wants them. */

@@ -92,9 +92,9 @@ function describeMaterial(material: StockMaterial, color: Color, textures: Textu
 
 /** False when a setting that a bake does not keep is in use. */
 function isPlain(material: StockMaterial): boolean {
-  const { transmission, sheen, iridescence, envMap, lightMap, polygonOffset } = material;
+  const { transmission, sheen, iridescence, anisotropy, envMap, lightMap, polygonOffset } = material;
   const isOrdinary = material.blending === NormalBlending && (material.depthWrite || material.transparent);
-  return isOrdinary && !(transmission || sheen || iridescence || envMap || lightMap || polygonOffset);
+  return isOrdinary && !(transmission || sheen || iridescence || anisotropy || envMap || lightMap || polygonOffset);
 }
 
 function describeUse(texture: Texture, textures: Texture[]): TextureUse {
