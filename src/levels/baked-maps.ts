@@ -71,15 +71,13 @@ export class TexelSums {
   }
 
   /**
-   * Writes the texels to a rectangle of `maps`. A surface whose normals disagree within a texel catches less light
-   * than a flat one, so its colour is darkened by the length of the mean normal. With `keepSpread` the normal stays
-   * short instead, for a shader that lights by that length. Texels that met nothing take their nearest neighbour's
+   * Writes the texels to a rectangle of `maps`. Where normals disagree within a texel their mean stays short, and
+   * shaders light by that length. Texels that met nothing take their nearest neighbour's
    * values with no coverage; texels with no sample at all take its coverage too.
    */
-  encode(maps: BakedMaps, { left = 0, bottom = 0, keepSpread = false } = {}): BakedMaps {
+  encode(maps: BakedMaps, { left = 0, bottom = 0 } = {}): BakedMaps {
     const { sums, width, height } = this;
     const { color, normal, surface, emissive, emissiveScale } = maps;
-    const darkens = !keepSpread && this.shading !== 'unlit';
     const states = new Uint8Array(width * height);
     for (let row = 0, texel = 0; row < height; row++) {
       for (let to = ((bottom + row) * maps.width + left) * 4; texel < (row + 1) * width; texel++, to += 4) {
@@ -87,11 +85,9 @@ export class TexelSums {
         const covered = sums[at + COVERED];
         states[texel] = covered > 0 ? FILLED : sums[at + MISSED] > 0 ? EMPTY : UNSAMPLED;
         if (covered === 0) continue;
-        const length = Math.sqrt(sums[at + NORMAL] ** 2 + sums[at + NORMAL + 1] ** 2 + sums[at + NORMAL + 2] ** 2);
-        const colorScale = darkens ? length / covered : 1;
-        const normalScale = 127.5 / (keepSpread ? covered : length || 1);
+        const normalScale = 127.5 / covered;
         for (let axis = 0; axis < 3; axis++) {
-          color[to + axis] = encodeSRGB((sums[at + ALBEDO + axis] / covered) ** 2 * colorScale);
+          color[to + axis] = encodeSRGB((sums[at + ALBEDO + axis] / covered) ** 2);
           normal[to + axis] = sums[at + NORMAL + axis] * normalScale + 127.99;
           surface[to + axis] = toByte(sums[at + SURFACE + axis] / covered);
           if (emissive) emissive[to + axis] = encodeSRGB(sums[at + EMISSION + axis] / covered / emissiveScale);

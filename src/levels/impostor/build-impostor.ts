@@ -2,7 +2,7 @@ import type { BakedImpostor } from '../bake';
 import { createMaps, TexelSums } from '../baked-maps';
 import { measureBounds, measureRadius } from '../mesh/joined-mesh';
 import type { TriangleTree } from '../mesh/triangle-tree';
-import { Rasterizer, SAMPLES_PER_PIXEL } from '../picture/rasterizer';
+import { countFragment, Rasterizer, SAMPLES_PER_PIXEL } from '../picture/rasterizer';
 import type { Look } from '../picture/surface-sampler';
 import { spreadDirections, viewFrom, type Vector, type View } from '../picture/view';
 import { COARSEST_MIPMAP, directionOf } from './view-grid';
@@ -42,7 +42,7 @@ export function buildImpostor(tree: TriangleTree, look: Look, options: ImpostorO
     for (let column = 0; column < views; column++) {
       const view = viewFrom(directionOf({ views, hemisphere }, column, row), center, texelSize, height);
       gather(rasterizer, { ...view, width }, radius, sums);
-      sums.encode(maps, { left: column * width, bottom: row * height, keepSpread: true });
+      sums.encode(maps, { left: column * width, bottom: row * height });
     }
   }
   return { kind: 'impostor', maps, views, hemisphere, blankBelow, texelSize, ...extent };
@@ -102,17 +102,12 @@ function gather(rasterizer: Rasterizer, view: View, radius: number, sums: TexelS
   for (let row = 0, texel = 0; row < view.height; row++) {
     for (let column = 0; column < view.width; column++, texel++) {
       const end = (texel + 1) * SAMPLES_PER_PIXEL;
-      for (let at = end - SAMPLES_PER_PIXEL, done = 0; at < end; at++) {
-        if (done & (1 << (end - at))) continue;
+      for (let at = end - SAMPLES_PER_PIXEL; at < end; at++) {
+        const count = countFragment(entries, at);
+        if (count === 0) continue;
         const entry = entries[at];
-        let count = 0;
         let depth = 0;
-        for (let other = at; other < end; other++) {
-          if (entries[other] !== entry) continue;
-          done |= 1 << (end - other);
-          depth += depths[other];
-          count++;
-        }
+        for (let other = at; other < end; other++) if (entries[other] === entry) depth += depths[other];
         if (entry < 0) sums.miss(texel, count);
         else {
           const surface = rasterizer.sampler.sample(rasterizer.locate(entry, column, row));

@@ -1,6 +1,6 @@
 import type { BakedImpostor } from '../bake';
 import { sampleTexture } from '../picture/mipmaps';
-import { viewFrom, type Vector, type View } from '../picture/view';
+import { dot, viewFrom, type Vector, type View } from '../picture/view';
 import type { SourceTexture, TextureUse } from '../source-model';
 import { directionOf, FIRST_GUESS, type WeightedView } from './view-grid';
 
@@ -67,8 +67,4 @@ export class CellRay {
     const reach = (1 / views - 1 / mipmapPx) / 2;
     return (cell + 0.5) / views + Math.max(-reach, Math.min(reach, this.point[axis] / (texelSize * sizePx)));
   }
-}
-
-function dot(a: Vector, b: Vector): number {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }

@@ -51,7 +51,7 @@ export function bakeChart(
       if (2 * covered < SAMPLES_PER_PIXEL) emptyTexels++;
     }
   }
-  sums.encode(maps, { keepSpread: true });
+  sums.encode(maps);
   const isFlat = slab.range[1] - slab.range[0] < distance && texels >= LEAST_RELIEF_TEXELS;
   return { ...chart, maps, texels, emptyTexels, relief: isFlat ? measureRelief(rasterizer, view, slab) : undefined };
 }
