@@ -2,6 +2,7 @@ import { BufferAttribute, BufferGeometry } from 'three';
 import { MeshBVH, type SerializedBVH } from 'three-mesh-bvh';
 import { buildLevelTree } from './build-level-tree';
 import { clusterTree } from './clusters';
+import { buildFigureLevels } from './figure/build-figure-levels';
 import { bakeImpostor } from './impostor/bake-impostor';
 import type { LevelTree } from './level-tree';
 import { measureAuthoredLevels } from './measure-authored-levels';
@@ -15,6 +16,7 @@ export type Recipe = { kind: 'levels'; bake: boolean } | { kind: 'impostor'; res
 export class Builder {
   /** For a site whose `createWorker` starts this script in place of the tiles' own. */
   readonly decodeTile = decodeTile;
+  readonly buildFigure = buildFigureLevels;
   private primitives: Primitive[] = [];
 
   receive(primitive: Primitive): void {

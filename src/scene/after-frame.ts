@@ -50,12 +50,13 @@ export class AfterFrame {
   };
 
   private sweep(): void {
-    const { templates, workshop, files, views } = this.world;
+    const { templates, workshop, files, figures, views } = this.world;
     this.isSweepDue = false;
     templates.sweep();
     const hasFreed = workshop.library.sweep();
     workshop.materials.sweep();
     files.sweep();
+    figures.loaded?.builds.sweep();
     views.passes.nextFrame(hasFreed);
   }
 }

@@ -56,7 +56,7 @@ export class Reporter {
   }
 
   private measure(): LODStats {
-    const { views, population, workshop, feeds } = this.world;
+    const { views, population, workshop, feeds, figures } = this.world;
     const { list, selection } = views.main;
     return {
       triangles: list.triangles,
@@ -69,7 +69,7 @@ export class Reporter {
       fades: list.fades,
       effectivePixelError: selection.pixelError * selection.errorScale * feeds.errorScale,
       excessTriangles: views.budget.excess,
-      memoryBytes: workshop.library.bytes + views.passes.bytes + feeds.bytes,
+      memoryBytes: workshop.library.bytes + views.passes.bytes + feeds.bytes + (figures.loaded?.bytes ?? 0),
       streaming: feeds.measure(),
       progress: { done: this.total - this.pending, total: this.total },
     };

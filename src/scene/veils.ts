@@ -17,11 +17,11 @@ export class Veils {
   /** Rises when a veil comes or goes. */
   version = 0;
   isOn = false;
+  readonly swapper = new MaterialSwapper();
   private readonly veils = new Map<Object3D, Veil>();
   /** The gates of the `<DitherFade>` groups, which may have a veil as well. */
   private readonly fades = new Map<Object3D, Gate>();
   private readonly hidden: Object3D[] = [];
-  private readonly swapper = new MaterialSwapper();
   private isShadow = false;
 
   add(object: Object3D, veil: Veil): void {

@@ -12,6 +12,7 @@ import { FovLink } from './camera-fov';
 import { openWorlds } from './debug-link';
 import { Dissolves } from './dissolve';
 import { Feeds } from './feed';
+import { LazyFigures } from './figures/lazy-figures';
 import { Library } from './models/library';
 import { WorkerPool } from './models/worker-pool';
 import { Notices } from './notices';
@@ -51,6 +52,7 @@ export class World implements RenderListener {
   readonly dissolves = new Dissolves(this);
   readonly owners = new Owners(this);
   readonly feeds = new Feeds(this);
+  readonly figures = new LazyFigures(this);
   readonly notices = new Notices();
   readonly switchListeners = new Set<(event: LODSwitch) => void>();
   readonly workshop: Workshop;
@@ -95,7 +97,8 @@ export class World implements RenderListener {
 
   /** Loads and builds that are waiting or under way. */
   get pendingWork(): number {
-    return this.workshop.jobs.size + this.workshop.library.workers.size + this.files.loadingCount + this.feeds.pending;
+    const { workshop, files, feeds, figures } = this;
+    return workshop.jobs.size + workshop.library.workers.size + files.loadingCount + feeds.pending + figures.pending;
   }
 
   /** True when the next frame would differ from the last, even with nothing new. */
@@ -189,17 +192,18 @@ export class World implements RenderListener {
       this.wasRendered = true;
       this.endSelection();
     } else pass = this.showOther(camera);
-    this.beginListing(false);
+    this.beginListing(pass, false);
     return pass.offer();
   }
 
   beginShadow(shadowCamera: Camera): Object3D[] {
     const pass = this.views.showShadow(shadowCamera);
-    this.beginListing(true);
+    this.beginListing(pass, true);
     return pass.offer();
   }
 
   endListing(): void {
+    this.figures.loaded?.swapper.takeOff();
     this.veils.takeOff();
     this.ancestry.closeBypasses();
   }
@@ -213,13 +217,15 @@ export class World implements RenderListener {
     return this.views.showOther(camera);
   }
 
-  private beginListing(isShadow: boolean): void {
+  private beginListing(pass: Pass, isShadow: boolean): void {
     this.ancestry.openBypasses();
     this.veils.putOn(isShadow);
+    this.figures.loaded?.putOn(pass);
   }
 
   private sync(): void {
     this.owners.sync();
+    this.figures.loaded?.follow();
     this.afterFrame.isSweepDue = true;
   }
 

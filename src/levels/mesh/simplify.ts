@@ -19,7 +19,7 @@ const LOCK = 1;
 const PROTECT_SEAM = 2;
 const MOST_WEIGHTS = 32;
 /** Light on normals and UVs: distance, not the picture, limits most levels, and heavier weights trade it away. */
-const WEIGHTS: Record<string, number> = { normal: 0.1, color: 1, uv: 0.5, uv1: 0.5 };
+const WEIGHTS: Record<string, number> = { normal: 0.1, color: 1, uv: 0.5, uv1: 0.5, motion: 1 };
 
 /**
  * Collapses edges, keeping seams, creases and locked borders. All materials and parts go through in one call, which

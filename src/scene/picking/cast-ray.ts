@@ -1,4 +1,4 @@
-import { InstancedMesh, Matrix4, Mesh, Ray, type Intersection, type Raycaster } from 'three';
+import { InstancedMesh, Matrix4, Mesh, Ray, Sphere, type Intersection, type Object3D, type Raycaster } from 'three';
 import { crossesPlacement } from '../../core/ray';
 import type { Owner } from '../placing/owner';
 import type { PlacedPiece } from '../placing/placed-piece';
@@ -33,9 +33,9 @@ export function castRay(owner: Owner, raycaster: Raycaster, hits: Intersection[]
     forEachCopyOnRay(placed, raycaster.ray, (copy) => castAtCopy(placed, copy, raycaster, keep));
   }
   for (const node of loose.nodes) {
-    loose
-      .objectsOf(node)
-      .forEach((object, instance) => keep(raycaster.intersectObject(object, node.isBoundary), node, instance));
+    loose.objectsOf(node).forEach((object, instance) => {
+      keep(raycaster.intersectObject(boundToPose(object, node), node.isBoundary), node, instance);
+    });
   }
   // Nearest last, as hits that share a stand-in leave it standing for the last of them.
   for (const { hit, node, instance } of kept.sort((a, b) => b.hit.distance - a.hit.distance)) {
@@ -43,6 +43,13 @@ export function castRay(owner: Owner, raycaster: Raycaster, hits: Intersection[]
     hits.push(hit);
   }
   return template.root.object === group ? false : undefined;
+}
+
+/** three tests a skinned mesh against the bounds of the first pose that it saw, which a limb may have left. */
+function boundToPose(object: Object3D, { mesh }: NodeWatch): Object3D {
+  if (!mesh?.posedBounds) return object;
+  const boundingSphere = mesh.posedBounds.getBoundingSphere(new Sphere());
+  return Object.assign(Object.create(object) as Object3D, { boundingBox: mesh.posedBounds, boundingSphere });
 }
 
 function forEachCopyOnRay({ crowds, ids, owner }: PlacedPiece, ray: Ray, visit: (copy: number) => void): void {

@@ -9,7 +9,8 @@ const nodeMatrix = new Matrix4();
 const box = new Box3();
 
 /** The bounds of an object's own geometry, in its own space. */
-function ownBounds({ object }: NodeWatch): Box3 | null {
+function ownBounds({ object, mesh }: NodeWatch): Box3 | null {
+  if (mesh?.posedBounds) return mesh.posedBounds;
   if (object instanceof PartMesh) return null;
   const holder = 'computeBoundingBox' in object ? (object as InstancedMesh) : (object as Partial<Mesh>).geometry;
   if (holder && !holder.boundingBox) holder.computeBoundingBox();

@@ -191,6 +191,7 @@ export class Owner extends Stance implements User {
     this.seenVersion = template?.layout.version ?? -1;
     this.seenCount = this.copyCount;
     if (template) this.loose.follow(template.listLoose());
+    this.world.figures.follow(this);
     this.placed.follow(template);
     if (template) reviewTemplate(template, this);
   }

@@ -19,6 +19,8 @@ const color = new Color();
 /** The copies of one piece that one component shows: one for each instance, and for each of a repeater's own. */
 export class PlacedPiece {
   readonly wardrobe: Pick<Wardrobe, 'dress' | 'restylePart' | 'reset'>;
+  /** False for a piece that the template's layout does not list. */
+  readonly isPlanned: boolean = true;
   /** Placement ids, by copy. */
   ids = new Uint32Array(0);
   /** For authored levels in which three draws something: a gate for each copy and level. */

@@ -17,7 +17,12 @@ export class PlacedPieces extends Map<Piece, PlacedPiece> {
   /** The owner's loose things must be up to date. */
   follow(template: Template | null): void {
     for (const [piece, placed] of this)
-      if (placed !== this.owner.source?.tiles && !template?.layout.pieces.has(piece) && this.delete(piece))
+      if (
+        placed.isPlanned &&
+        placed !== this.owner.source?.tiles &&
+        !template?.layout.pieces.has(piece) &&
+        this.delete(piece)
+      )
         placed.dispose();
     if (!template) return;
     const { layout } = template;

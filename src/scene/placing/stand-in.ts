@@ -1,4 +1,6 @@
-import { Group, MathUtils, Matrix3, Matrix4, Object3D, type Material, type Mesh } from 'three';
+import { Group, MathUtils, Matrix3, Matrix4, Object3D, type Mesh } from 'three';
+
+const BORROWED_FIELDS = ['geometry', 'material'] as const;
 
 export class StandInGroup extends Group {
   /** Stand-ins carry world matrices of their own. */
@@ -33,15 +35,17 @@ export function createStandIn<Source extends Object3D>(
     intersectsFrustum: (Object.getPrototypeOf(source) as Object3D).intersectsFrustum,
   };
   const standIn = Object.create(source, Object.getOwnPropertyDescriptors(own)) as Source;
-  return 'material' in source ? Object.defineProperty(standIn, 'material', borrowMaterial(standIn)) : standIn;
+  for (const field of BORROWED_FIELDS)
+    if (field in source) Object.defineProperty(standIn, field, borrow(standIn, field));
+  return standIn;
 }
 
-/** A veil swaps the material and puts it back, after which the stand-in must follow its source's again. */
-function borrowMaterial(standIn: Object3D): PropertyDescriptor {
-  const readSource = (): Mesh['material'] => (Object.getPrototypeOf(standIn) as Mesh).material;
-  let swapped: Material | null = null;
+/** What is swapped while three lists the scene is put back, after which the stand-in must follow its source's again. */
+function borrow(standIn: Object3D, field: keyof Mesh): PropertyDescriptor {
+  const readSource = (): unknown => (Object.getPrototypeOf(standIn) as Mesh)[field];
+  let swapped: unknown = null;
   return {
     get: () => swapped ?? readSource(),
-    set: (material: Material) => (swapped = material === readSource() ? null : material),
+    set: (value: unknown) => (swapped = value === readSource() ? null : value),
   };
 }

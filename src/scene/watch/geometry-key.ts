@@ -20,9 +20,13 @@ export function listAttributes(geometry: BufferGeometry): (AnyAttribute | null)[
 }
 
 /** A key that is equal for geometries with the same content. */
-export function* hashGeometry(geometry: BufferGeometry): Steps<number> {
+export function hashGeometry(geometry: BufferGeometry): Steps<number> {
+  return hashAttributes(listAttributes(geometry));
+}
+
+export function* hashAttributes(attributes: readonly (AnyAttribute | null)[]): Steps<number> {
   const hasher = new Hasher();
-  for (const attribute of listAttributes(geometry)) {
+  for (const attribute of attributes) {
     if (!attribute) hasher.add(-1);
     else {
       hasher.add(yield* hashBuffer(bufferOf(attribute)));

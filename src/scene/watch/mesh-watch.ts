@@ -1,4 +1,4 @@
-import { InstancedMesh, Mesh, type BufferGeometry, type Material } from 'three';
+import { InstancedMesh, Mesh, SkinnedMesh, type Box3, type BufferGeometry, type Material } from 'three';
 import { Hasher, identityOf } from '../../core/hasher';
 import { Unrest } from '../../core/unrest';
 import type { Workshop } from '../workshop';
@@ -13,6 +13,10 @@ export interface Run {
   material: MaterialWatch;
 }
 
+/** The refusal of a mesh that three draws with the kit's levels. */
+export const IS_DEFORMED = 'it is skinned or morphed';
+
+const STOCK_CLASSES = new Set<unknown>([Mesh, InstancedMesh, SkinnedMesh]);
 const RENDER_HOOKS = ['onBeforeRender', 'onAfterRender', 'onBeforeShadow', 'onAfterShadow'] as const;
 const hasher = new Hasher();
 
@@ -25,6 +29,8 @@ export class MeshWatch {
   geometryKey: number | null = null;
   /** Set when its geometry turns out to be broken. */
   fault: string | null = null;
+  /** Round the present pose of a skinned or morphed mesh that has levels, in its own space. */
+  posedBounds: Box3 | null = null;
 
   private geometry!: BufferGeometry;
   private material!: Material | Material[];
@@ -48,6 +54,10 @@ export class MeshWatch {
 
   get triangles(): number {
     return this.runs.reduce((sum, run) => sum + run.count / 3, 0);
+  }
+
+  get isDeformed(): boolean {
+    return 'isSkinnedMesh' in this.mesh || !!this.mesh.morphTargetInfluences?.length;
   }
 
   /** Returns bits of `Change`. */
@@ -163,19 +173,19 @@ export class MeshWatch {
   private refuse(): string | null {
     const { mesh, geometry, materials } = this;
     if (this.fault) return this.fault;
-    if (mesh.constructor !== Mesh && mesh.constructor !== InstancedMesh) return 'it is a special kind of mesh';
+    if (!STOCK_CLASSES.has(mesh.constructor)) return 'it is a special kind of mesh';
     if ('isInstancedBufferGeometry' in geometry) return 'its geometry is instanced by a shader';
     if (this.buffers.some(isOnGpuOnly)) return 'its vertices are on the GPU only';
-    if (mesh.morphTargetInfluences?.length) return 'it has morph targets';
     for (const hook of RENDER_HOOKS) if (mesh[hook] !== Mesh.prototype[hook]) return 'it has a render hook';
     if (mesh.customDepthMaterial || mesh.customDistanceMaterial) return 'it has a shadow material of its own';
-    if (mesh.renderOrder !== 0) return 'it has a renderOrder';
-    if (mesh.layers.mask !== 1) return 'it is on other layers';
-    if (this.isMounted && !mesh.frustumCulled) return 'frustumCulled is off';
     if (this.runs.length === 0 || !geometry.attributes.position) return 'it is empty';
     if (this.unrest?.isRestless(this.workshop.clock.now)) return 'its geometry keeps changing';
     if (materials.length > 1 && (mesh as InstancedMesh).instanceColor) return 'it tints several materials';
     for (let at = 0; at < materials.length; at++) if (materials[at].refusal) return materials[at].refusal;
+    if (this.isDeformed) return 'isInstancedMesh' in mesh ? 'its instances have morph targets' : IS_DEFORMED;
+    if (mesh.renderOrder !== 0) return 'it has a renderOrder';
+    if (mesh.layers.mask !== 1) return 'it is on other layers';
+    if (this.isMounted && !mesh.frustumCulled) return 'frustumCulled is off';
     return null;
   }
 }

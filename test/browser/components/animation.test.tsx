@@ -3,7 +3,7 @@ import { ScreenLOD, type LODGroup, type ScreenLODProps } from 'r3f-lod';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import * as THREE from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { test } from 'vitest';
 import { serve } from '../stream/files';
 import { createPlant, Lights, toGlb } from './subjects';
 import { expectSamePicture, openWorld, PLAN_VIEW } from './world-stage';
@@ -62,10 +62,8 @@ function Bent({ seconds, ...props }: ScreenLODProps & { seconds: number }): Reac
   );
 }
 
-test('skinned and morphed meshes keep their pose, unreduced, with one notice', async () => {
+test('skinned and morphed meshes keep their pose at full detail', async () => {
   const world = await openWorld(PLAN_VIEW, { pixelError: 0 });
-  const notice = vi.spyOn(console, 'info').mockImplementation(() => {});
-  onTestFinished(() => notice.mockRestore());
   const expected = await world.plain(
     <>
       <Lights />
@@ -84,13 +82,10 @@ test('skinned and morphed meshes keep their pose, unreduced, with one notice', a
     pose(rig, 0.99);
     expectSamePicture(await world.frame(), expected);
   }
-  expect(notice.mock.calls).toEqual([[expect.stringMatching(/skinned and morphed meshes .*full detail/)]]);
 });
 
 test('useAnimations drives each user of a file on its own, also with instances', async () => {
   const world = await openWorld({ ...PLAN_VIEW, width: 192 });
-  const notice = vi.spyOn(console, 'info').mockImplementation(() => {});
-  onTestFinished(() => notice.mockRestore());
   const rig = createRig();
   const fetch = serve({ '/rig.glb': await toGlb(rig, [BEND]) });
   const expected = await world.plain(

@@ -1,0 +1,49 @@
+import { SharedPool } from '../../core/shared-pool';
+import type { Pass } from '../../render/pass';
+import type { Owner } from '../placing/owner';
+import type { NodeWatch } from '../watch/node-watch';
+import type { World } from '../world';
+import { Figure } from './figure';
+import type { FigureBuild } from './figure-build';
+import { LevelSwapper } from './level-swapper';
+
+/** A world's skinned and morphed meshes. They stay loose, and selection chooses which triangles three draws. */
+export class Figures {
+  readonly builds = new SharedPool<number, FigureBuild>();
+  readonly swapper: LevelSwapper;
+  private readonly byOwner = new Map<Owner, Map<NodeWatch, Figure>>();
+  private readonly all = new Set<Figure>();
+
+  constructor(world: World) {
+    this.swapper = new LevelSwapper(world);
+  }
+
+  get bytes(): number {
+    return [...this.builds.values()].reduce((sum, build) => sum + build.bytes, 0);
+  }
+
+  /** Says which of them a component has now. */
+  set(owner: Owner, nodes: readonly NodeWatch[]): void {
+    const known = this.byOwner.get(owner) ?? new Map<NodeWatch, Figure>();
+    const figures = new Map(nodes.map((node) => [node, known.get(node) ?? new Figure(node, owner, this.builds)]));
+    for (const [node, figure] of known) if (!figures.has(node) && this.all.delete(figure)) figure.dispose();
+    for (const figure of figures.values()) this.all.add(figure);
+    if (figures.size > 0) this.byOwner.set(owner, figures);
+    else this.byOwner.delete(owner);
+  }
+
+  /** Call before each render, once the components are up to date. */
+  follow(): void {
+    this.all.forEach(followFigure);
+  }
+
+  putOn(pass: Pass): void {
+    if (this.all.size === 0) return;
+    this.all.forEach(this.addToSwapper);
+    this.swapper.putOn(pass);
+  }
+
+  private readonly addToSwapper = ({ placed }: Figure): void => void (placed && this.swapper.add(placed));
+}
+
+const followFigure = (figure: Figure): void => figure.follow();

@@ -1,0 +1,68 @@
+import { Matrix4, type BufferAttribute, type InterleavedBufferAttribute, type Mesh, type SkinnedMesh } from 'three';
+import { Hasher } from '../../core/hasher';
+import type { Steps } from '../../core/sliced-jobs';
+import type { FigureModel, Skin } from '../../levels/figure/figure-model';
+import { ATTRIBUTE_NAMES } from '../../levels/merge-meshes';
+import type { Attributes } from '../../levels/source-model';
+import { hashAttributes } from '../watch/geometry-key';
+import type { MeshWatch } from '../watch/mesh-watch';
+
+type AnyAttribute = BufferAttribute | InterleavedBufferAttribute;
+export type FigureShape = Omit<FigureModel, 'materials' | 'textures'>;
+
+/** A key that is equal for meshes that can share levels. */
+export function* hashFigure({ mesh, runs }: MeshWatch): Steps<number> {
+  const { index, attributes, morphAttributes, morphTargetsRelative } = mesh.geometry;
+  const hasher = new Hasher().addText(JSON.stringify([Object.keys(attributes), morphTargetsRelative, readBones(mesh)]));
+  for (const { start, count, material } of runs) hasher.addAll([start, count, material.material.map?.id ?? -1]);
+  const all = [index, ...Object.values(attributes), ...Object.values(morphAttributes).flat()];
+  return hasher.add(yield* hashAttributes(all)).digest();
+}
+
+/** The mesh as floats, whether it is quantized, interleaved or unindexed. */
+export function* readFigure({ mesh, runs }: Pick<MeshWatch, 'mesh' | 'runs'>): Steps<FigureShape> {
+  const { index, attributes: given, morphAttributes, morphTargetsRelative } = mesh.geometry;
+  const bones = readBones(mesh);
+  const attributes = {} as Attributes;
+  for (const name of ATTRIBUTE_NAMES.filter((each) => each in given)) {
+    const itemSize = name === 'position' ? 3 : given[name].itemSize;
+    attributes[name] = { array: yield* readFloats(given[name], itemSize), itemSize };
+  }
+  const morphs: Float32Array[] = [];
+  for (const target of morphAttributes.position ?? []) {
+    const values = yield* readFloats(target, 3);
+    morphs.push(morphTargetsRelative ? values : values.map((value, at) => value - attributes.position.array[at]));
+  }
+  const skin = bones && {
+    bones,
+    boneNumbers: yield* readFloats(given.skinIndex, 4),
+    weights: yield* readFloats(given.skinWeight, 4),
+  };
+  const readRun = ({ start, count }: MeshWatch['runs'][number]): Uint32Array =>
+    new Uint32Array(count).map((_zero, at) => index?.getX(start + at) ?? start + at);
+  return { attributes, morphs, skin, runs: runs.map(readRun) };
+}
+
+const VERTICES_PER_STEP = 20_000;
+
+function* readFloats(attribute: AnyAttribute, itemSize: number): Steps<Float32Array> {
+  const floats = new Float32Array(attribute.count * itemSize);
+  for (let vertex = 0; vertex < attribute.count; vertex++) {
+    for (let item = 0; item < Math.min(itemSize, attribute.itemSize); item++)
+      floats[vertex * itemSize + item] = attribute.getComponent(vertex, item);
+    if (vertex % VERTICES_PER_STEP === 0) yield;
+  }
+  return floats;
+}
+
+function readBones(mesh: Mesh): Skin['bones'] | null {
+  const { skeleton, bindMatrix } = mesh as Partial<SkinnedMesh>;
+  if (!skeleton) return null;
+  const numbers = new Map<unknown, number>(skeleton.bones.map((bone, number) => [bone, number]));
+  return skeleton.bones.map((bone, number) => {
+    let above = bone?.parent;
+    while (above && !numbers.has(above)) above = above.parent;
+    const matrix = new Matrix4().multiplyMatrices(skeleton.boneInverses[number], bindMatrix!).invert();
+    return { parent: numbers.get(above) ?? -1, matrix: matrix.toArray() };
+  });
+}
