@@ -3,6 +3,8 @@ import { Holdings } from './holdings';
 import { Need, type Tile, type Weight } from './tile';
 
 const MOST_LOADS = 12;
+/** Enough to keep the line busy between one step of detail and the next. */
+const MOST_DOWNLOADS_NEXT = 6;
 /** What is only fetched ahead leaves most connections free. */
 const MOST_LOADS_AHEAD = 3;
 /** A tile that ran out of retries is given up for this long. */
@@ -17,13 +19,18 @@ export class TileCache {
   isHurried = false;
   readonly holdings = new Holdings();
   readonly failed = new Map<Tile, ReturnType<typeof setTimeout> | undefined>();
+  /** True when the plan found all that it wants in memory. Otherwise the next one may want more. */
+  private wasComplete = false;
   private plan = 0;
   private needed: Tile[] = [];
   private queue: Tile[] = [];
   private readonly loading = new Set<Tile>();
 
-  /** `onPictureChange` is told when a tile that the view waits for, or shows, has come or gone. */
-  constructor(private readonly listener: { onLoadEnd(): void; onPictureChange(): void }) {}
+  /**
+   * `onLoadStep` is told when a download or a load has ended, and `onPictureChange` when a tile that the view waits for,
+   * or shows, has come or gone.
+   */
+  constructor(private readonly listener: { onLoadStep(): void; onPictureChange(): void }) {}
 
   /** Wanted tiles that are on their way, or will be. */
   get pending(): number {
@@ -70,6 +77,7 @@ export class TileCache {
     this.queue = this.needed
       .filter(({ content }) => !content)
       .sort((a, b) => rank(b) - rank(a) || b.urgency - a.urgency);
+    this.wasComplete = this.pending === 0;
     this.startLoads();
   }
 
@@ -80,8 +88,7 @@ export class TileCache {
       const need = this.needOf(tile);
       if (tile.content || tile.loading || tile.hasFailed || need === Need.none) continue;
       const isWanted = need >= Need.wanted;
-      if (this.loading.size >= (isWanted ? MOST_LOADS : this.isHurried || this.pending === 0 ? MOST_LOADS_AHEAD : 0))
-        return;
+      if (!this.mayStart(need)) return;
       // What is on screen goes only when no arrival could free it.
       const spared = !isWanted ? Need.ahead : this.pendingLoads > 0 ? Need.shown : Need.wanted;
       // Over the budget is better than a blank, where even the coarsest level does not fit.
@@ -101,9 +108,17 @@ export class TileCache {
     this.holdings.remove(tile);
     const { content } = tile;
     tile.content = tile.loading = null;
+    tile.isDownloading = false;
     for (const forget of tile.onFree) forget();
     content?.dispose();
     if (content && this.needOf(tile) >= Need.shown) this.listener.onPictureChange();
+  }
+
+  private mayStart(need: Need): boolean {
+    const { loading } = this;
+    if (need === Need.ahead) return (this.isHurried || this.wasComplete) && loading.size < MOST_LOADS_AHEAD;
+    const downloads = [...loading].filter(({ isDownloading }) => isDownloading).length;
+    return loading.size < MOST_LOADS && (need >= Need.wanted || downloads < MOST_DOWNLOADS_NEXT);
   }
 
   private get pendingLoads(): number {
@@ -128,11 +143,17 @@ export class TileCache {
     const { signal } = (tile.loading = new AbortController());
     this.loading.add(tile);
     this.holdings.add(tile);
+    tile.isDownloading = true;
+    const onDownload = (): void => {
+      if (signal.aborted) return;
+      tile.isDownloading = false;
+      this.listener.onLoadStep();
+    };
     try {
-      const content = await tile.source.load(signal);
+      const content = await tile.source.load({ signal, onDownload });
       if (signal.aborted) return content.dispose();
       this.holdings.remove(tile);
-      Object.assign(tile, { content, weights: content.weights, loading: null });
+      Object.assign(tile, { content, weights: content.weights, loading: null, isDownloading: false });
       this.holdings.add(tile);
       this.loading.delete(tile);
     } catch (error) {
@@ -140,7 +161,7 @@ export class TileCache {
       this.fail(tile, error as Error);
     }
     if (this.needOf(tile) >= Need.wanted) this.listener.onPictureChange();
-    this.listener.onLoadEnd();
+    this.listener.onLoadStep();
   }
 
   private fail(tile: Tile, error: Error): void {

@@ -1,4 +1,4 @@
-import { wrap, type Remote } from 'comlink';
+import { releaseProxy, wrap, type Remote } from 'comlink';
 import type { DecodedTile, decodeTile, TileFiles } from '../levels/tileset/decode-tile';
 import TileWorker from './tile-worker?worker&inline';
 
@@ -22,14 +22,18 @@ export class TileDecoder {
     this.hire();
   }
 
-  async decode(files: TileFiles): Promise<DecodedTile> {
+  async decode(files: TileFiles, signal: AbortSignal): Promise<DecodedTile> {
     const tile = await this.decodeOnWorker(files);
+    signal.throwIfAborted();
     return tile ?? (await import('../levels/tileset/decode-tile')).decodeTile(files);
   }
 
   dispose(): void {
     this.mostHands = 0;
-    for (const { worker, jobs } of this.hands.splice(0)) {
+    for (const { worker, remote, jobs } of this.hands.splice(0)) {
+      worker.removeEventListener('error', this.giveUp);
+      // Or comlink would keep the calls that are never answered, and with them the tiles' files.
+      remote[releaseProxy]();
       worker.terminate();
       for (const end of jobs) end(null);
     }
@@ -50,16 +54,17 @@ export class TileDecoder {
 
   private hire(): void {
     if (this.hands.length >= this.mostHands) return;
-    const giveUp = (): void => {
-      this.dispose();
-      this.onWorkerFailure();
-    };
     try {
       const worker = this.options.createWorker?.() ?? new TileWorker();
-      worker.addEventListener('error', giveUp);
+      worker.addEventListener('error', this.giveUp);
       this.hands.push({ worker, remote: wrap(worker), jobs: new Set() });
     } catch {
-      giveUp();
+      this.giveUp();
     }
   }
+
+  private readonly giveUp = (): void => {
+    this.dispose();
+    this.onWorkerFailure();
+  };
 }

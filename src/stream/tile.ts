@@ -13,17 +13,25 @@ export const Need = {
   none: 0,
   /** The camera may soon see it. */
   ahead: 1,
+  /** It will be wanted once those that are wanted now have arrived. */
+  next: 2,
   /** It is drawn until a better one has arrived. */
-  shown: 2,
-  wanted: 3,
+  shown: 3,
+  wanted: 4,
   /** Without it there would be a hole. */
-  cover: 4,
+  cover: 5,
 } as const;
 export type Need = (typeof Need)[keyof typeof Need];
 
+export interface TileRequest {
+  signal: AbortSignal;
+  /** May be called when the files are in, and only decoding is left. */
+  onDownload(): void;
+}
+
 export interface TileSource<Content> {
   /** Rejects with an error that names the file. */
-  load(signal: AbortSignal): Promise<Content>;
+  load(request: TileRequest): Promise<Content>;
   report(error: Error): void;
 }
 
@@ -32,6 +40,8 @@ export class Tile<Content extends TileContent = TileContent> {
   content: Content | null = null;
   /** Set while it loads. */
   loading: AbortController | null = null;
+  /** True while its files are on their way. */
+  isDownloading = false;
   hasFailed = false;
   wasReported = false;
   /** These three are the cache's: the last plan that needed it, how much, and its error on screen. */

@@ -5,7 +5,7 @@ import type { DecodedTile } from '../../levels/tileset/decode-tile';
 import type { TileLevel } from '../../levels/tileset/format';
 import type { BakedShape } from '../../render/baked/baked-shapes';
 import { Shape } from '../../render/shape';
-import type { TileContent, Weight } from '../../stream/tile';
+import type { TileContent, TileRequest, Weight } from '../../stream/tile';
 import type { TileMaterial } from '../../stream/tile-materials';
 import { TileError } from '../../stream/tile-server';
 import type { Tileset } from './tileset';
@@ -13,6 +13,7 @@ import type { Tileset } from './tileset';
 export interface TilePrimitive {
   readonly primitive: Primitive;
   readonly shape: Shape;
+  readonly patches: Float32Array;
   readonly material: TileMaterial;
 }
 
@@ -28,20 +29,26 @@ export class LevelContent implements TileContent {
   private sheetBytes = 0;
 
   private constructor(
-    { mesh, bake, bounds }: DecodedTile,
+    { mesh, patches, bake, bounds }: DecodedTile,
     meshUrl: string | undefined,
     private readonly tileset: Tileset,
   ) {
     this.bounds = bounds;
     this.bake = bake;
-    this.primitives = (mesh?.primitives ?? []).map((primitive) => ({
+    this.primitives = (mesh?.primitives ?? []).map((primitive, at) => ({
       primitive,
+      patches: patches[at],
       shape: new Shape(primitive),
       material: tileset.materials.acquireFor(meshUrl!, mesh!, primitive),
     }));
   }
 
-  static async load(level: TileLevel, firstPart: number, tileset: Tileset, signal: AbortSignal): Promise<LevelContent> {
+  static async load(
+    level: TileLevel,
+    firstPart: number,
+    tileset: Tileset,
+    { signal, onDownload }: TileRequest,
+  ): Promise<LevelContent> {
     const { server, streamer, materials } = tileset;
     const read = async (url?: string): Promise<Uint8Array | null> =>
       url ? new Uint8Array(await server.read(url, signal)) : null;
@@ -51,7 +58,8 @@ export class LevelContent implements TileContent {
     let content: LevelContent | undefined;
     try {
       const [mesh, bake] = await Promise.all([read(level.mesh), read(level.bake)]);
-      const decoded = await streamer.decoder.decode({ mesh, bake, firstPart });
+      onDownload();
+      const decoded = await streamer.decoder.decode({ mesh, bake, firstPart }, signal);
       signal.throwIfAborted();
       content = new LevelContent(decoded, level.mesh, tileset);
       await content.upload(signal);

@@ -1,7 +1,9 @@
 import { SCALE, SHAPE_STRIDE } from '../../core/placements';
-import { NO_LEVEL, type Region } from '../../core/region';
+import { NO_LEVEL } from '../../core/region';
 import type { Tile } from '../../stream/tile';
 import type { World } from '../world';
+import type { Obstacles } from './obstacles';
+import type { PortalRegion } from './portal-region';
 import type { Sight } from './sight';
 import { StreamedRegion } from './streamed-region';
 import type { TileLook } from './tile-look';
@@ -25,11 +27,15 @@ export function listCover(node: Node, look: TileLook, sees: Sees): Tile[] | null
 
 /** Chooses what to load next for one placement, in the selection that has just been made. */
 export class NextTiles {
+  /** Regions in view for which a coarser tile was chosen than they need. */
+  private readonly detours = new Map<Tile, StreamedRegion>();
+
   constructor(
     private readonly world: World,
     private readonly id: number,
     /** Aimed at that placement. */
     private readonly sight: Sight,
+    private readonly obstacles: Obstacles,
   ) {}
 
   /** What lets a region's children take its place. Null when one of them is lost. */
@@ -38,19 +44,32 @@ export class NextTiles {
     return joinAll(inView.map((child) => this.forRegion(child, maySkip)));
   }
 
-  /** At most one depth is skipped, so little is wasted on what turns out to be hidden. */
-  private forRegion(region: Region & Pick<StreamedRegion, 'node' | 'look'>, maySkip: boolean): Tile[] | null {
+  /** What will be needed once these, which `forChildren` gave, are drawn. */
+  after(tiles: readonly Tile[]): Tile[] {
+    const regions = tiles.flatMap((tile) => this.detours.get(tile) ?? []);
+    return regions.flatMap((region) => this.forDetail(region, true) ?? []);
+  }
+
+  /** At most one depth is skipped, so that the picture gets better in steps. */
+  private forRegion(region: StreamedRegion | PortalRegion, maySkip: boolean): Tile[] | null {
     const { node, look } = region;
     const cover = listCover(node, look, this.sight.sees);
     // Where memory is short, the coarsest levels are the ones that are sure to stay.
-    if (!cover || node.cover || !(region instanceof StreamedRegion) || region.errorScale > 1) return cover;
+    if (!cover || !(region instanceof StreamedRegion) || region.errorScale > 1) return cover;
+    if (this.obstacles.hides(this.id, region.bounds)) return cover;
     if (node.tiles.length === 0) return region.children.length > 0 ? this.forChildren(region, maySkip) : cover;
-    const wanted = this.findLevel(region) - region.firstTile;
-    const direct = wanted >= 0 ? [node.tiles[wanted]] : maySkip ? this.forChildren(region, false) : null;
-    if (!direct || direct.some(({ hasFailed }) => hasFailed)) return cover;
+    this.detours.set(cover[0], region);
     // Sizes become known as indexes arrive, and a route that has been begun is kept.
-    if (cover.some(isBegun)) return cover;
+    if (cover.some(isBegun) || (!maySkip && this.findLevel(region) < region.firstTile)) return cover;
+    const direct = this.forDetail(region, false);
+    if (!direct || direct.some(({ hasFailed }) => hasFailed)) return cover;
     return direct.some(isBegun) || weigh(cover) > MOST_DETOUR_SHARE * weigh(direct) ? direct : cover;
+  }
+
+  /** The level that a region needs, or what lets its children take its place. */
+  private forDetail(region: StreamedRegion, maySkip: boolean): Tile[] | null {
+    const wanted = this.findLevel(region) - region.firstTile;
+    return wanted >= 0 ? [region.node.tiles[wanted]] : this.forChildren(region, maySkip);
   }
 
   private findLevel(region: StreamedRegion): number {

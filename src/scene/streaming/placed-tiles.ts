@@ -77,7 +77,7 @@ export class PlacedTiles extends PlacedPiece {
     if (ownerMoved || owner.instances?.changed.length) this.moves++;
     const { owners } = owner.world.population.placements;
     this.dropGuests(({ host, instance }) => owners[this.ids[instance]] !== host);
-    tileset.streamer.reconsider();
+    tileset.streamer.planner.reconsider();
     if (tileset.partTable && !this.hasAnnounced) this.announce();
   }
 

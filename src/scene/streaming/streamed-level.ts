@@ -1,4 +1,5 @@
 import { filterParts } from '../../levels/filter-parts';
+import { measurePatches } from '../../levels/tileset/patches';
 import { createDrawLevel, Draw, type DrawLevel } from '../../render/draw';
 import type { Finish } from '../../render/finish';
 import { Shape } from '../../render/shape';
@@ -9,6 +10,19 @@ import { UNSTYLED, type RegionStyle } from './tile-styles';
 import type { Node } from './tileset';
 
 export const NO_DRAWS = createDrawLevel('regions', []);
+
+/** Never from a shared buffer, which would hold a second copy of the vertices and not shrink when tiles go. */
+export class TileDraw extends Draw {
+  constructor(
+    shape: Shape,
+    finish: Finish,
+    slot: number,
+    /** The bounds of its patches. A bake has none. */
+    readonly patches: Float32Array | null,
+  ) {
+    super(shape, finish, slot, false, false, false);
+  }
+}
 
 /** A tile in one look. It draws nothing while the tile is not in memory. */
 export class StreamedLevel implements DrawLevel {
@@ -69,12 +83,12 @@ export class StreamedLevel implements DrawLevel {
     const opacities = [...new Set([this.look.dress.opacity, ...this.style.opacities.values()])].filter(Boolean);
     const draws = content.primitives.flatMap((each) => opacities.flatMap((opacity) => this.draw(each, opacity) ?? []));
     if (content.baked && this.look.dress.opacity > 0)
-      draws.push(createDraw(content.baked.shape, content.baked.finish, 0));
+      draws.push(new TileDraw(content.baked.shape, content.baked.finish, 0, null));
     return createDrawLevel(this.kind, draws);
   }
 
   /** Those of a primitive's parts that have this opacity. */
-  private draw({ primitive, shape, material }: TilePrimitive, opacity: number): Draw | null {
+  private draw({ primitive, shape, patches, material }: TilePrimitive, opacity: number): Draw | null {
     const { dress } = this.look;
     const { opacities, isPainted } = this.style;
     const hasOpacity = (part: number): boolean => (opacities.get(part) ?? dress.opacity) === opacity;
@@ -86,11 +100,11 @@ export class StreamedLevel implements DrawLevel {
     }
     const finish = this.look.acquireFinish(material, opacity, isPainted);
     this.finishes.push(finish);
-    return createDraw(shape, finish, dress.isColored ? 0 : material.slot);
+    return new TileDraw(
+      shape,
+      finish,
+      dress.isColored ? 0 : material.slot,
+      kept === primitive ? patches : measurePatches(kept),
+    );
   }
-}
-
-/** Never from a shared buffer, which would hold a second copy of the vertices and not shrink when tiles go. */
-function createDraw(shape: Shape, finish: Finish, slot: number): Draw {
-  return new Draw(shape, finish, slot, false, false, false);
 }

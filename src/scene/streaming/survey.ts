@@ -1,4 +1,3 @@
-import { Occlusion } from '../../core/occlusion/occlusion';
 import { SCALE, SHAPE_STRIDE } from '../../core/placements';
 import type { Region } from '../../core/region';
 import { Selection } from '../../core/selection';
@@ -8,6 +7,7 @@ import { Need, type Tile } from '../../stream/tile';
 import type { TileCache } from '../../stream/tile-cache';
 import type { World } from '../world';
 import { listCover, NextTiles } from './next-tiles';
+import { Obstacles } from './obstacles';
 import { PortalRegion } from './portal-region';
 import type { Sight } from './sight';
 import { StreamedLevel } from './streamed-level';
@@ -34,7 +34,7 @@ export class Survey {
   /** Set when any selection has drawn one level for another. */
   hasSeenLack = false;
   private readonly selection = new Selection<DrawLevel>();
-  private readonly occlusion: Occlusion;
+  private readonly obstacles: Obstacles;
   /** By region, then by placement. */
   private readonly lacks = new Map<Region, Map<number, Lack>>();
   private need: Need = Need.wanted;
@@ -45,7 +45,7 @@ export class Survey {
     private readonly cache: TileCache,
     private readonly sight: Sight,
   ) {
-    this.occlusion = new Occlusion(world.population);
+    this.obstacles = new Obstacles(world.population.placements);
   }
 
   /** Tells the cache what `source` would draw from `view`. `weight` scales the urgencies. */
@@ -62,12 +62,14 @@ export class Survey {
       const region = list.regions[entry];
       if (isStreamed(region)) this.keepCovers(region.node, region.look);
     }
+    this.obstacles.clear();
     if (isMain && world.views.settings.occlusion && world.renderer.clippingPlanes.length === 0)
-      this.occlusion.cull(selection);
+      this.obstacles.paint(selection);
     for (let entry = 0; entry < list.length; entry++) {
       const [region, level, id] = [list.regions[entry], list.levels[entry], list.placements[entry]];
       const lack = this.lacks.get(region)?.get(id);
-      if (lack) this.supply(region as StreamedRegion | PortalRegion, id, lack);
+      if (!isStreamed(region) || (!list.isBlock[entry] && this.obstacles.hides(id, region.bounds))) continue;
+      if (lack) this.supply(region, id, lack);
       else if (level instanceof StreamedLevel) this.cache.need(level.tile, need);
     }
     this.lacks.clear();
@@ -108,26 +110,25 @@ export class Survey {
     const { need } = this;
     const { node, look } = region;
     const sight = this.sight.aim(node, id, this.selection.view);
-    if (!node.cover) this.ask(listCover(node, look, sight.sees), need, urgency);
+    const first = (!node.cover && listCover(node, look, sight.sees)) || [];
+    this.ask(first, need, urgency);
     if (region instanceof PortalRegion) return;
-    if (wanted >= region.firstTile)
-      return this.ask(node.cover && [node.tiles[wanted - region.firstTile]], need, urgency);
 
-    const next = new NextTiles(this.world, id, sight).forChildren(region);
-    // Indexes are small, and can come while the first picture is on its way.
-    if (!node.cover)
-      return this.ask(
-        next?.filter(({ weights }) => weights.length === 0),
-        need,
-        0,
-      );
+    const route = new NextTiles(this.world, id, sight, this.obstacles);
     // Where a child is lost, the best that the region itself has covers for it.
     const finest = node.tiles.filter((_tile, level) => node.isUsable(level, look.allowsBakes(node))).slice(0, 1);
-    this.ask(next ?? finest, need, urgency);
+    const step =
+      wanted >= region.firstTile ? [node.tiles[wanted - region.firstTile]] : (route.forChildren(region) ?? finest);
+    if (node.cover) this.ask(step, need, urgency);
+    if (need === Need.ahead) return;
+    if (node.cover) return this.ask(route.after(step), Need.next, urgency);
+    // Only indexes, which are small, share the line with a region's first picture.
+    const isLineFree = first.every((tile) => (tile.loading ?? tile.content) && !tile.isDownloading);
+    this.ask(isLineFree ? step : step.filter(({ weights }) => weights.length === 0), Need.next, urgency);
   }
 
-  private ask(tiles: readonly Tile[] | null | undefined, need: Need, urgency: number): void {
-    for (const tile of tiles ?? []) this.cache.need(tile, need, urgency);
+  private ask(tiles: readonly Tile[], need: Need, urgency: number): void {
+    for (const tile of tiles) this.cache.need(tile, need, urgency);
   }
 }
 

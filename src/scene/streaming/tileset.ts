@@ -5,7 +5,7 @@ import type { PartTable, TileLevel } from '../../levels/tileset/format';
 import { readIndex, type TilesetIndex } from '../../levels/tileset/read-index';
 import type { TilesetFile } from '../../stream/model-loader';
 import { PartRows } from '../../stream/part-rows';
-import { Tile, type TileContent, type Weight } from '../../stream/tile';
+import { Tile, type TileContent, type TileRequest, type Weight } from '../../stream/tile';
 import { TileMaterials } from '../../stream/tile-materials';
 import { TileNode, type CopiesContent, type TileMaker } from '../../stream/tile-node';
 import { TileError, TileServer } from '../../stream/tile-server';
@@ -69,7 +69,7 @@ export class Tileset implements TileMaker<LevelContent> {
       const images = (level.images ?? []).map(({ uri, decodedBytes }) =>
         this.materials.images.weightOf(uri, decodedBytes),
       );
-      const load = (signal: AbortSignal): Promise<LevelContent> => LevelContent.load(level, firstPart, this, signal);
+      const load = (request: TileRequest): Promise<LevelContent> => LevelContent.load(level, firstPart, this, request);
       this.levels.set(key, this.addTile([{ bytes: level.decodedBytes }, ...images], load));
     }
     return this.levels.get(key)!;
@@ -78,7 +78,7 @@ export class Tileset implements TileMaker<LevelContent> {
   copies({ record }: Node): Tile<CopiesContent> {
     const { uri, count } = record.copies!;
     const weights = [{ bytes: count * BYTES_PER_COPY }];
-    return this.addTile(weights, (signal) =>
+    return this.addTile(weights, ({ signal }) =>
       this.read(uri, signal, (bytes) => {
         const { matrices, parts } = decodeCopies(new Uint8Array(bytes));
         const matrix = new Matrix4();
@@ -94,7 +94,7 @@ export class Tileset implements TileMaker<LevelContent> {
   /** An index weighs nothing, and so stays. */
   index(stub: Node): Tile {
     const url = stub.record.index!;
-    return this.addTile([], (signal) =>
+    return this.addTile([], ({ signal }) =>
       this.read(url, signal, (bytes) => {
         const above = [this.file.baseUrl.split('?')[0]];
         for (let node = stub.parent; node; node = node.parent) if (node.record.index) above.push(node.record.index);
@@ -107,6 +107,12 @@ export class Tileset implements TileMaker<LevelContent> {
     );
   }
 
+  /** Frees what components have let go of. Call between renders. */
+  sweep(): void {
+    for (const user of this.users) user.sweep();
+    this.looks.sweep();
+  }
+
   dispose(): void {
     this.lifetime.abort();
     this.looks.sweep();
@@ -116,7 +122,7 @@ export class Tileset implements TileMaker<LevelContent> {
 
   private addTile<Content extends TileContent>(
     weights: Weight[],
-    load: (signal: AbortSignal) => Promise<Content>,
+    load: (request: TileRequest) => Promise<Content>,
   ): Tile<Content> {
     const tile = new Tile(weights, { load, report: this.report });
     this.tiles.push(tile);

@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { ScreenLOD } from 'r3f-lod';
+import { MathUtils } from 'three';
 import { expect, test, vi } from 'vitest';
 import type { TileRegion } from '../../../src/levels/tileset/format';
 import { expectSamePicture } from '../components/world-stage';
@@ -74,6 +76,27 @@ test('detail behind a wall is not fetched until the wall goes', async () => {
   expect(await countSources()).toBe(0);
   await world.show(scene(false));
   expect(await countSources()).toBeGreaterThan(0);
+});
+
+test("what a tileset's own heavy tiles hide is not fetched, and the picture is the same", async () => {
+  const host = await Host.open('city');
+  const world = await openTown(STREET, { pixelError: 0.25 }, { width: 480, height: 270 });
+  const poses = fc.tuple(fc.integer({ min: -5, max: 5 }), fc.integer({ min: -200, max: 200 }), fc.nat(359));
+  const fetchedBytes = [0, 0];
+  for (const [street, z, degrees] of fc.sample(poses, { seed: 8, numRuns: 3, unbiased: true })) {
+    const radians = MathUtils.degToRad(degrees);
+    aim(world, [32 * street, 2, z], [32 * street + 9 * Math.sin(radians), 3, z + 9 * Math.cos(radians)]);
+    const pictures = [];
+    for (const occlusion of [false, true]) {
+      world.store.getState().configure({ occlusion });
+      await world.show(<Town src={host.src} />);
+      pictures.push(world.stage.pixels());
+      fetchedBytes[Number(occlusion)] += streaming(world).downloadedBytes;
+      await world.show(null);
+    }
+    expectSamePicture(pictures[1], pictures[0], 0);
+  }
+  expect(fetchedBytes[1]).toBeLessThan(0.7 * fetchedBytes[0]);
 });
 
 test('what the camera is heading for is fetched ahead, and what it has left is cancelled', async () => {

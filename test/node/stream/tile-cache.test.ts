@@ -7,7 +7,7 @@ const LIMIT_BYTES = 100;
 
 /** Tiles that arrive when told, and a count of what is really in memory. */
 function openCache(sizes: number[], shared: Weight[] = []) {
-  const cache: TileCache = new TileCache({ onLoadEnd: () => cache.startLoads(), onPictureChange() {} });
+  const cache: TileCache = new TileCache({ onLoadStep: () => cache.startLoads(), onPictureChange() {} });
   cache.limitBytes = LIMIT_BYTES;
   const arrivals: (() => void)[] = [];
   const live = new Set<object>();
@@ -48,7 +48,7 @@ test('the least recently needed tile goes first, and what tiles share counts onc
 });
 
 test('whatever is planned, it stays within its limit, leaks nothing, and comes to rest', async () => {
-  const needs = fc.array(fc.tuple(fc.nat(11), fc.constantFrom<Need>(Need.ahead, Need.wanted, Need.cover)));
+  const needs = fc.array(fc.tuple(fc.nat(11), fc.constantFrom<Need>(Need.ahead, Need.next, Need.wanted, Need.cover)));
   const sizes = fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 12, maxLength: 12 });
   const property = fc.asyncProperty(
     sizes,

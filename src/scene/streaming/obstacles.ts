@@ -1,0 +1,133 @@
+import { Matrix4 } from 'three';
+import type { Box } from '../../core/box';
+import { SOLID } from '../../core/dither';
+import { DepthTiles } from '../../core/occlusion/depth-tiles';
+import { OccluderPainter } from '../../core/occlusion/occluder-painter';
+import { ScreenBox } from '../../core/occlusion/screen-box';
+import { MIRRORED, type Placements } from '../../core/placements';
+import type { Selection } from '../../core/selection';
+import { OUTSIDE, type View } from '../../core/view';
+import { PATCH_TRIANGLES } from '../../levels/tileset/patches';
+import type { Draw, DrawLevel } from '../../render/draw';
+import { TileDraw } from './streamed-level';
+
+/** A frame paints fewer, as it only saves drawing by them. Here they save downloads. */
+const MOST_PAINTED = 40_000;
+/** Smaller things hide too little to be worth painting, and so do denser ones. */
+const LEAST_RADIUS_PX = 16;
+const LEAST_PX_PER_TRIANGLE = 6;
+
+/** Some triangles of a draw. */
+interface Patch {
+  readonly draw: Draw;
+  readonly indices: Uint32Array;
+  readonly bounds: Readonly<Box>;
+  readonly distance: number;
+}
+
+const toClip = new Matrix4();
+const placed = new Float32Array(6);
+
+/** The nearest opaque triangles of a selection, and what they hide. Tiles are painted a patch at a time. */
+export class Obstacles {
+  private readonly tiles = new DepthTiles();
+  private readonly painter = new OccluderPainter(this.tiles);
+  private readonly box = new ScreenBox(this.tiles);
+  painted = 0;
+
+  constructor(private readonly placements: Placements<unknown>) {}
+
+  clear(): void {
+    this.painted = 0;
+  }
+
+  paint(selection: Selection<DrawLevel>): void {
+    const { view, list, pixelError, errorScale } = selection;
+    if (view.eyeCount !== 1 || !(view.widthPx >= 1 && view.heightPx >= 1)) return;
+    this.tiles.clear(Math.round(view.widthPx), Math.round(view.heightPx));
+    this.box.follow(view, 1 + pixelError * errorScale);
+    for (const entry of this.sortEntries(selection)) {
+      const [id, { bounds }] = [list.placements[entry], list.regions[entry]];
+      if (this.painted >= MOST_PAINTED) break;
+      if (this.hides(id, bounds)) continue;
+      const patches = list.levels[entry].draws.flatMap((draw) => this.listPatches(draw, id, bounds, view));
+      this.placements.getMatrix(id, toClip).premultiply(this.box.toClip);
+      for (const patch of patches.sort((a, b) => a.distance - b.distance)) this.paintPatch(patch, id);
+    }
+  }
+
+  /** `bounds` are in the frame of the placement `id`. */
+  hides(id: number, bounds: Readonly<Box>): boolean {
+    return this.painted > 0 && this.place(id, bounds).isHidden();
+  }
+
+  /** Those that are large enough on screen, nearest first. */
+  private sortEntries({ list, view }: Selection<DrawLevel>): number[] {
+    const distances = new Map<number, number>();
+    for (let entry = 0; entry < list.length; entry++) {
+      if (list.isBlock[entry] || list.dithers[entry] !== SOLID || list.levels[entry].kind === 'impostor') continue;
+      const box = this.box.setRegion(this.placements, list.placements[entry], list.regions[entry]);
+      const distance = box.distanceFromEye();
+      const radiusPx = (box.half.length() * view.pixelsPerUnit) / (view.orthographic ? 1 : distance);
+      if (radiusPx >= LEAST_RADIUS_PX) distances.set(entry, distance);
+    }
+    return [...distances.keys()].sort((a, b) => distances.get(a)! - distances.get(b)!);
+  }
+
+  /** Those in view. What is not a tile's is one patch. */
+  private listPatches(draw: Draw, id: number, regionBounds: Readonly<Box>, view: View): Patch[] {
+    if (draw.opaqueFaces === null) return [];
+    const boxes = draw instanceof TileDraw && draw.patches;
+    if (!boxes) return [{ draw, indices: draw.indices, bounds: regionBounds, distance: 0 }];
+    const patches: Patch[] = [];
+    for (let at = 0; 6 * at < boxes.length; at++) {
+      const bounds = boxes.subarray(6 * at, 6 * at + 6) as unknown as Box;
+      const { center, half } = this.place(id, bounds);
+      if (view.classify(center.x, center.y, center.z, half.x, half.y, half.z) === OUTSIDE) continue;
+      const indices = draw.indices.subarray(3 * PATCH_TRIANGLES * at, 3 * PATCH_TRIANGLES * (at + 1));
+      patches.push({ draw, indices, bounds, distance: this.box.distanceFromEye() });
+    }
+    return patches;
+  }
+
+  private paintPatch({ draw, indices, bounds }: Patch, id: number): void {
+    const triangles = indices.length / 3;
+    if (this.painted + triangles > MOST_PAINTED + PATCH_TRIANGLES) return;
+    if (this.place(id, bounds).isHidden() || this.box.areaPx < triangles * LEAST_PX_PER_TRIANGLE) return;
+    const faces = draw.opaqueFaces! * (this.placements.flags[id] & MIRRORED ? -1 : 1);
+    this.painter.paint(...gather(draw.positions, indices), toClip.elements, faces);
+    this.painted += triangles;
+  }
+
+  private place(id: number, bounds: Readonly<Box>): ScreenBox {
+    const { placements, box } = this;
+    placements.transformBox(id, bounds, placed, 0);
+    box.center.fromArray(placements.origins, 3 * id).add(box.half.fromArray(placed));
+    box.half.fromArray(placed, 3);
+    return box;
+  }
+}
+
+const patchPositions = new Float32Array(9 * PATCH_TRIANGLES);
+const patchIndices = new Uint32Array(3 * PATCH_TRIANGLES);
+/** The vertices that were gathered last, by their lowest bits, and their new numbers. */
+const recent = new Int32Array(256);
+const numbers = new Uint32Array(recent.length);
+
+/** The painter projects all the vertices that it is given, so a patch's own are picked out. */
+function gather(positions: Float32Array, indices: Uint32Array): [Float32Array, Uint32Array] {
+  if (indices.length > patchIndices.length) return [positions, indices];
+  let count = 0;
+  recent.fill(-1);
+  for (let at = 0; at < indices.length; at++) {
+    const vertex = indices[at];
+    const slot = vertex % recent.length;
+    if (recent[slot] !== vertex) {
+      recent[slot] = vertex;
+      for (let axis = 0; axis < 3; axis++) patchPositions[3 * count + axis] = positions[3 * vertex + axis];
+      numbers[slot] = count++;
+    }
+    patchIndices[at] = numbers[slot];
+  }
+  return [patchPositions.subarray(0, 3 * count), patchIndices.subarray(0, indices.length)];
+}
