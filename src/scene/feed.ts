@@ -1,6 +1,5 @@
 import type { LODStreamingStats } from '../core/store';
-import { budgetBytes } from '../stream/memory-budget';
-import type { Frame, World } from './world';
+import type { Frame } from './world';
 
 /** Something that streams into a world, and shares its loop, its memory budget and its figures. */
 export interface Feed {
@@ -18,10 +17,6 @@ export interface Feed {
 }
 
 export class Feeds extends Set<Feed> {
-  constructor(private readonly world: World) {
-    super();
-  }
-
   get pending(): number {
     let pending = 0;
     if (this.size > 0) for (const feed of this) pending += feed.pending;
@@ -36,22 +31,11 @@ export class Feeds extends Set<Feed> {
     return Math.max(1, ...[...this].map((feed) => feed.errorScale));
   }
 
-  get budgetBytes(): number {
-    return budgetBytes(this.world.store.getState().budget);
-  }
-
-  /** What `feed.bytes` may grow to: all that the others leave, and at least an equal share. */
-  roomFor(feed: Feed): number {
-    const { workshop, views } = this.world;
-    const roomBytes = this.budgetBytes - workshop.library.bytes - views.passes.bytes;
-    return Math.max(roomBytes - (this.bytes - feed.bytes), Math.min(roomBytes, roomBytes / this.size));
-  }
-
   /** Null when nothing streams. */
   measure(): LODStreamingStats | null {
     if (this.size === 0) return null;
     const counts = { tiles: 0, loading: 0, failed: 0, cacheBytes: 0, downloadedBytes: 0 };
-    const stats = { ...counts, budgetBytes: this.budgetBytes, isMemoryLimited: false };
+    const stats = { ...counts, budgetBytes: 0, isMemoryLimited: false };
     for (const feed of this) feed.count(stats);
     return stats;
   }

@@ -5,7 +5,6 @@ import { SlicedJobs } from '../core/sliced-jobs';
 import type { LODStore } from '../core/store';
 import type { Pass } from '../render/pass';
 import { RenderHooks, type RenderListener } from '../render/render-hooks';
-import { ModelLoader } from '../stream/model-loader';
 import { AfterFrame } from './after-frame';
 import { WorldRoot } from './bypass';
 import { FovLink } from './camera-fov';
@@ -51,7 +50,7 @@ export class World implements RenderListener {
   readonly root = new WorldRoot(this.ancestry);
   readonly dissolves = new Dissolves(this);
   readonly owners = new Owners(this);
-  readonly feeds = new Feeds(this);
+  readonly feeds = new Feeds();
   readonly figures = new LazyFigures(this);
   readonly notices = new Notices();
   readonly switchListeners = new Set<(event: LODSwitch) => void>();
@@ -82,7 +81,7 @@ export class World implements RenderListener {
       library,
     };
     this.hooks.last.add(library.atlases.useEdgeSeal());
-    this.files = new ModelFiles(new ModelLoader(renderer, this.options), this);
+    this.files = new ModelFiles(this);
     this.rayTrees = new RayTrees(this.workshop);
     this.views = new Views(this.population, renderer, store.getState());
     this.views.selector.picker.onSwitch = (id, from, to, distance) => this.noteSwitch(id, from, to, distance);

@@ -1,79 +1,47 @@
-/** Like the global `fetch`. It is given absolute URLs, and must pass `init.signal` on. */
-export type FetchFunction = (url: string, init: RequestInit) => Promise<Response>;
+import { DownloadError, readAnswer, type Download } from './answer';
+import { request, type FetchFunction } from './request';
 
-export interface Download {
-  bytes: ArrayBuffer;
-  /** Where the bytes came from, after redirects. */
-  url: string;
+const FIRST_WAIT_MS = 200;
+const LONGEST_WAIT_MS = 30_000;
+
+export interface DownloadOptions {
+  signal: AbortSignal;
+  mostRetries: number;
+  fetch?: FetchFunction;
+  /** To a first request that has been made already. */
+  answer?: Promise<Response>;
 }
 
-/** A request that failed. Without a status, no whole answer came. */
-export class DownloadError extends Error {
-  private readonly status: number | undefined;
-  readonly retryAfterMs: number;
-
-  constructor(message: string, { cause, response }: { cause?: unknown; response?: Response }) {
-    super(message, { cause });
-    this.status = response?.status;
-    const retryAfter = response?.headers.get('Retry-After') ?? '';
-    this.retryAfterMs =
-      (/^\d*$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now()) || 0;
-  }
-
-  get mayPass(): boolean {
-    return this.status === undefined || this.status >= 500 || this.status === 408 || this.status === 429;
-  }
-
-  get isRefusal(): boolean {
-    return this.status === 401 || this.status === 403;
+/** Tries again after failures that may pass, waiting twice as long each time, or as long as the server asks. */
+export async function download(
+  url: string,
+  { signal, mostRetries, fetch, answer }: DownloadOptions,
+): Promise<Download> {
+  for (let retries = 0; ; retries++) {
+    try {
+      signal.throwIfAborted();
+      const result = await readAnswer(url, (retries === 0 && answer) || request(url, signal, fetch));
+      signal.throwIfAborted();
+      return result;
+    } catch (error) {
+      if (signal.aborted || !(error instanceof DownloadError)) throw error;
+      // A token may have expired on the way, and the app's fetch may have a new one by now.
+      if (retries >= (error.mayPass ? mostRetries : error.isRefusal ? 2 : 0)) throw error;
+      // The spread keeps requests that failed together from coming back together.
+      const backOffMs = FIRST_WAIT_MS * 2 ** retries * (1 + Math.random() / 2);
+      await wait(Math.min(LONGEST_WAIT_MS, Math.max(backOffMs, error.retryAfterMs)), signal);
+    }
   }
 }
 
-const HTML_START = /^\s*<(!doctype html|html|head|body|!--|meta|script|title)/i;
-const SNIFFED_BYTES = 256;
-
-/** Throws errors that read on from the file's name: "<name> <message>". */
-export async function download(url: string, signal: AbortSignal, appFetch: FetchFunction = fetch): Promise<Download> {
-  signal.throwIfAborted();
-  // An app's fetch adds tokens to URLs, which would spoil one that holds or names its own bytes.
-  const request = /^(data|blob):/.test(url) ? fetch : appFetch;
-  let response: Response;
-  try {
-    response = await request(url, { signal });
-  } catch (cause) {
-    throw new DownloadError(
-      `could not be fetched (${String(cause)}). Check the network and the server's CORS headers.`,
-      {
-        cause,
-      },
-    );
-  }
-  if (!response.ok) {
-    response.body?.cancel().catch(() => {});
-    throw new DownloadError(`was answered with HTTP ${response.status}. ${cureForStatus(response.status)}`, {
-      response,
-    });
-  }
-  const bytes = await response.arrayBuffer().catch((cause: unknown) => {
-    throw new DownloadError('was cut off during the download. Check the network and try again.', { cause });
+function wait(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', end);
+      resolve();
+    };
+    const timer = setTimeout(end, ms);
+    signal.addEventListener('abort', end);
   });
-  signal.throwIfAborted();
-  if (HTML_START.test(new TextDecoder().decode(bytes.slice(0, SNIFFED_BYTES)))) {
-    throw new Error(
-      'is an HTML page, which servers send for unknown paths and log-ins. Check the path, and that the file is deployed.',
-    );
-  }
-  return { bytes, url: response.redirected ? response.url : url };
-}
-
-function cureForStatus(status: number): string {
-  if (status === 401 || status === 403) return 'Send credentials with the fetch prop of <LODWorld>.';
-  return status >= 500 || status === 429
-    ? 'Check the server and try again.'
-    : 'Check the path, and that the file is deployed.';
-}
-
-/** Short enough for a message, even when the URL holds a whole file. */
-export function nameOfUrl(url: string): string {
-  return url.startsWith('data:') ? `${url.slice(0, 40)}...` : url;
 }

@@ -1,43 +1,44 @@
 import { Texture, type Loader } from 'three';
 import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
-import { download, nameOfUrl, type FetchFunction } from './download';
-import { checkLength, type GltfFile } from './gltf-file';
+import { nameOfUrl } from './answer';
+import { checkLength, type GltfJson } from './gltf-file';
 
 export interface ResourceRequest {
-  file: GltfFile;
   baseUrl: string;
-  fetch?: FetchFunction;
-  /** Aborted when the model is no longer wanted, which also closes its bitmaps. */
-  signal: AbortSignal;
+  /** A GLB's own buffer. */
+  binary: ArrayBuffer | undefined;
+  /** Throws errors that read on from the file's name. */
+  read(url: string): Promise<ArrayBuffer>;
+  onBitmap?(bitmap: ImageBitmap): void;
   /** three drops a texture that fails and carries on, so failures are told here. */
-  onFailure(error: Error): void;
+  onFailure(error: Error, subject: 'buffer' | 'texture'): void;
 }
 
 /** Takes over the loading of a file's buffers and images, which three would fetch by itself. */
 export function resourcesPlugin(parser: GLTFParser, request: ResourceRequest): GLTFLoaderPlugin {
-  const { file, baseUrl, signal } = request;
+  const { baseUrl, binary } = request;
+  const json = parser.json as GltfJson;
 
   const resolve = (uri: string): string =>
     uri.startsWith('data:') || !URL.canParse(uri, baseUrl) ? uri : new URL(uri, baseUrl).href;
-  const fetchBytes = async (uri: string): Promise<ArrayBuffer> =>
-    (await download(resolve(uri), signal, request.fetch)).bytes;
-  const fail = (subject: string, uri: string | undefined, index: number) => (cause: Error) => {
+  const fetchBytes = (uri: string): Promise<ArrayBuffer> => request.read(resolve(uri));
+  const fail = (subject: 'buffer' | 'texture', uri: string | undefined, index: number) => (cause: Error) => {
     const name = uri ? nameOfUrl(resolve(uri)) : `number ${index}`;
-    request.onFailure(new Error(`needs the ${subject} ${name}, which ${cause.message}`, { cause }));
+    request.onFailure(new Error(`needs the ${subject} ${name}, which ${cause.message}`, { cause }), subject);
     throw cause;
   };
 
   const loadBuffer = async (index: number): Promise<ArrayBuffer> => {
-    const { uri, byteLength } = file.json.buffers[index];
-    const bytes = uri ? await fetchBytes(uri) : file.binary;
+    const { uri, byteLength } = json.buffers[index];
+    const bytes = uri ? await fetchBytes(uri) : binary;
     if (!bytes) throw new Error('is not in the file. Export the model again.');
     checkLength(bytes, byteLength);
     return bytes;
   };
 
   const loadImage = async (index: number, loader: Loader): Promise<Texture> => {
-    const { uri, bufferView, mimeType, extras } = file.json.images[index];
+    const { uri, bufferView, mimeType, extras } = json.images[index];
     const bytes: ArrayBuffer = await (uri ? fetchBytes(uri) : parser.getDependency('bufferView', bufferView!));
     // Some files name a KTX2 image where the format asks for a PNG or a JPEG.
     const isKtx2 = new TextDecoder().decode(bytes.slice(1, 7)) === 'KTX 20';
@@ -46,17 +47,17 @@ export function resourcesPlugin(parser: GLTFParser, request: ResourceRequest): G
         throw new Error('is damaged, or in a format that this browser cannot decode. Export it again.', { cause });
       },
     );
-    if (texture.image instanceof ImageBitmap) closeOnAbort(texture.image, signal);
+    if (texture.image instanceof ImageBitmap) request.onBitmap?.(texture.image);
     Object.assign(texture.userData, extras, { mimeType });
     return texture;
   };
 
   const images = new Map<number, Promise<Texture>>();
-  parser.loadBuffer = (index) => loadBuffer(index).catch(fail('buffer', file.json.buffers[index].uri, index));
+  parser.loadBuffer = (index) => loadBuffer(index).catch(fail('buffer', json.buffers[index].uri, index));
   parser.loadImageSource = (index, loader) => {
     const loaded = images.get(index);
     if (loaded) return loaded.then((texture) => texture.clone());
-    images.set(index, loadImage(index, loader).catch(fail('texture', file.json.images[index].uri, index)));
+    images.set(index, loadImage(index, loader).catch(fail('texture', json.images[index].uri, index)));
     return images.get(index)!;
   };
   return { name: 'r3f-lod:resources' };
@@ -76,9 +77,4 @@ async function decodeImage(bytes: ArrayBuffer, type: string | undefined, loader:
   // A plugin's own loader, or three's for browsers without sound image bitmaps.
   const url = URL.createObjectURL(blob);
   return (loader as Loader<Texture>).loadAsync(url).finally(() => URL.revokeObjectURL(url));
-}
-
-function closeOnAbort(bitmap: ImageBitmap, signal: AbortSignal): void {
-  if (signal.aborted) bitmap.close();
-  else signal.addEventListener('abort', () => bitmap.close());
 }

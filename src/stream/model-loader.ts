@@ -1,11 +1,13 @@
 import { Group, type AnimationClip, type Object3D, type WebGLRenderer } from 'three';
 import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { isBuiltTileset } from '../levels/tileset/read-index';
+import { nameOfUrl } from './answer';
 import { Decoders } from './decoders';
-import { download, nameOfUrl, type FetchFunction } from './download';
+import { download } from './download';
 import { readGltfFile } from './gltf-file';
 import { PolicyError } from './page-policy';
-import { withRetries } from './retry';
+import { parseGltf } from './parse-gltf';
+import type { FetchFunction } from './request';
 
 export interface ModelLoaderOptions {
   /** Serves the file, its buffers and its textures. */
@@ -47,8 +49,11 @@ export class ModelLoader {
     this.decoders = new Decoders(renderer);
   }
 
-  /** Rejects with the signal's reason when it aborts; once the model is loaded, the signal has no effect. */
-  load(url: string, signal: AbortSignal): Promise<LoadedModel> {
+  /**
+   * Rejects with the signal's reason when it aborts; once the model is loaded, the signal has no effect. `answer` is that
+   * to a request for the file, if one has been made.
+   */
+  load(url: string, signal: AbortSignal, answer?: Promise<Response>): Promise<LoadedModel> {
     // Whatever the load starts or makes is tied to this.
     const lifetime = new AbortController();
     let abort: () => void;
@@ -63,7 +68,7 @@ export class ModelLoader {
       if (signal.aborted) return abort();
       signal.addEventListener('abort', abort);
       this.loading.add(abort);
-      this.read(url, lifetime, fail).then(resolve, fail);
+      this.read(url, lifetime, fail, answer).then(resolve, fail);
     }).finally(() => {
       signal.removeEventListener('abort', abort);
       this.loading.delete(abort);
@@ -76,27 +81,25 @@ export class ModelLoader {
     this.decoders.dispose();
   }
 
-  private async read(url: string, lifetime: AbortController, onFailure: (error: Error) => void): Promise<LoadedModel> {
+  private async read(
+    url: string,
+    lifetime: AbortController,
+    onFailure: (error: Error) => void,
+    answer?: Promise<Response>,
+  ): Promise<LoadedModel> {
     const { fetch, extendLoader } = this.options;
     const { signal } = lifetime;
     if (!URL.canParse(url, document.baseURI)) throw new Error('is not at a valid URL. Check its spelling.');
     const { href } = new URL(url, document.baseURI);
-    const { bytes, url: baseUrl } = await withRetries(() => download(href, signal, fetch), signal, MOST_RETRIES);
+    const options = { signal, fetch, mostRetries: MOST_RETRIES };
+    const { bytes, url: baseUrl } = await download(href, { ...options, answer });
     const file = readGltfFile(bytes);
     if (isBuiltTileset(file.json)) {
       return { scene: new Group(), animations: [], tileset: { json: file.json, url: href, baseUrl }, dispose() {} };
     }
-    const request = {
-      file,
-      baseUrl,
-      fetch,
-      signal,
-      onFailure,
-      extendLoader,
-      decoders: this.decoders,
-    };
+    const read = async (url: string): Promise<ArrayBuffer> => (await download(url, options)).bytes;
+    const request = { file, baseUrl, read, signal, onFailure, extendLoader, decoders: this.decoders };
     try {
-      const { parseGltf } = await import('./parse-gltf');
       const { scene, animations } = await parseGltf(request);
       return { scene, animations, dispose: lifetime.abort.bind(lifetime) };
     } catch (cause) {

@@ -1,11 +1,15 @@
 import { Texture, type InstancedMesh, type Mesh, type Object3D, type SkinnedMesh } from 'three';
 import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import type { Decoders } from './decoders';
+import type { GltfFile } from './gltf-file';
 import { resourcesPlugin, type ResourceRequest } from './gltf-resources';
 import { msftLodPlugin } from './msft-lod';
 import { pacingPlugin } from './pacing';
 
-export interface ParseRequest extends ResourceRequest {
+export interface ParseRequest extends Pick<ResourceRequest, 'baseUrl' | 'read' | 'onFailure'> {
+  file: GltfFile;
+  /** Aborted when the model is no longer wanted. */
+  signal: AbortSignal;
   decoders: Decoders;
   extendLoader?: (loader: GLTFLoader) => void;
 }
@@ -13,8 +17,9 @@ export interface ParseRequest extends ResourceRequest {
 /** What the file's scenes hold is freed when the request's signal aborts. */
 export async function parseGltf(request: ParseRequest): Promise<GLTF> {
   const { file, baseUrl, signal } = request;
+  const onBitmap = (bitmap: ImageBitmap): void => closeOnAbort(bitmap, signal);
   const loader = new GLTFLoader()
-    .register((parser) => resourcesPlugin(parser, request))
+    .register((parser) => resourcesPlugin(parser, { ...request, binary: file.binary, onBitmap }))
     .register((parser) => pacingPlugin(parser, signal))
     .register(msftLodPlugin);
   signal.throwIfAborted();
@@ -46,4 +51,9 @@ function listResources(scenes: Object3D[]): Set<{ dispose(): void }> {
   };
   for (const scene of scenes) scene.traverse(addResourcesOf);
   return resources;
+}
+
+function closeOnAbort(bitmap: ImageBitmap, signal: AbortSignal): void {
+  if (signal.aborted) bitmap.close();
+  else signal.addEventListener('abort', () => bitmap.close());
 }

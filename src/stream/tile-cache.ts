@@ -1,4 +1,4 @@
-import { DownloadError } from './download';
+import { DownloadError } from './answer';
 import { Holdings } from './holdings';
 import { Need, type Tile, type Weight } from './tile';
 

@@ -1,12 +1,13 @@
-import { download, nameOfUrl, type Download, type FetchFunction } from './download';
-import { withRetries } from './retry';
+import { nameOfUrl } from './answer';
+import { download } from './download';
+import type { FetchFunction } from './request';
 
 const MOST_RETRIES = 5;
 
 export class TileError extends Error {
   /** `fault` reads on from the file's name. */
   constructor(url: string, fault: string, cause: unknown) {
-    super(`r3f-lod: the tile ${nameOfUrl(url).split('?')[0]} ${fault}`, { cause });
+    super(`r3f-lod: the tile ${nameOfUrl(url)} ${fault}`, { cause });
   }
 
   /** For whatever went wrong while a file was loaded. */
@@ -29,19 +30,23 @@ export class TileServer {
     this.home = new URL(url);
   }
 
-  /** Throws errors that name the file, without the query, which may be a secret. */
-  async read(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
-    const appFetch = this.isHome(new URL(url)) ? this.options.fetch : undefined;
-    const attempt = (): Promise<Download> => download(this.addQuery(url), signal, appFetch);
-    const { bytes } = await withRetries(attempt, signal, MOST_RETRIES).catch((cause: Error) => {
+  /** Throws errors that name the file. */
+  read(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
+    return this.download(url, signal).catch((cause: Error) => {
       throw new TileError(url, cause.message, cause);
     });
+  }
+
+  /** Throws errors that read on from the file's name. */
+  async download(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
+    const fetch = this.isHome(new URL(url)) ? this.options.fetch : undefined;
+    const { bytes } = await download(this.addQuery(url), { signal, fetch, mostRetries: MOST_RETRIES });
     this.downloadedBytes += bytes.byteLength;
     return bytes;
   }
 
   /** The parameters are copied as written, since a signature may not survive being encoded again. */
-  addQuery(url: string): string {
+  private addQuery(url: string): string {
     const target = new URL(url);
     if (!this.isHome(target)) return url;
     const isMissing = (pair: string): boolean => !target.searchParams.has([...new URLSearchParams(pair).keys()][0]);

@@ -1,7 +1,8 @@
 import type { TilesRenderer } from '3d-tiles-renderer/three';
-import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import type { GLTFLoader, GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import type { World } from '../scene/world';
 import { Decoders } from '../stream/decoders';
+import { resourcesPlugin } from '../stream/gltf-resources';
 import { TileServer } from '../stream/tile-server';
 
 /** A tile's glTF may lie inside another format, so its extensions are found by name, this far into the file. */
@@ -16,11 +17,14 @@ export class FilesPlugin {
   readonly server: TileServer;
   private readonly decoders: Decoders;
   private readonly lifetime = new AbortController();
+  private readonly reported = new Set<string>();
   private loader!: GLTFLoader;
 
   constructor(
     url: string,
     private readonly world: World,
+    /** Told of a texture that fails, without which its tile is drawn. */
+    private readonly onError: (error: Error) => void,
   ) {
     this.server = new TileServer(url, world.options);
     this.decoders = new Decoders(world.renderer);
@@ -29,8 +33,8 @@ export class FilesPlugin {
   /** The library's glTF plugin must have been registered. */
   init({ manager }: TilesRenderer): void {
     this.loader = manager.getHandler('tile.glb') as GLTFLoader;
+    this.loader.register((parser) => this.serveResources(parser));
     this.world.options.extendLoader?.(this.loader);
-    manager.setURLModifier((url) => (URL.canParse(url) ? this.server.addQuery(this.preprocessURL(url)) : url));
   }
 
   /** The library doubles the slash after the host when a tileset lies at the top of one. */
@@ -49,5 +53,20 @@ export class FilesPlugin {
   dispose(): void {
     this.lifetime.abort();
     this.decoders.dispose();
+  }
+
+  private serveResources(parser: GLTFParser): GLTFLoaderPlugin {
+    const { signal } = this.lifetime;
+    return resourcesPlugin(parser, {
+      baseUrl: this.preprocessURL(parser.options.path),
+      binary: parser.extensions.KHR_binary_glTF?.body,
+      read: (url) => this.server.download(url, signal),
+      onFailure: ({ message, cause }, subject) => {
+        // A buffer fails its tile, which is reported. A texture may be that of many tiles.
+        if (subject === 'buffer' || signal.aborted || this.reported.has(message)) return;
+        this.reported.add(message);
+        this.onError(new Error(`r3f-lod: a tile ${message}`, { cause }));
+      },
+    });
   }
 }

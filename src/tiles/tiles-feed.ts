@@ -1,4 +1,3 @@
-import { DEFAULT_LRU_CACHE, LRUCache } from '3d-tiles-renderer/core';
 import { ImplicitTilingPlugin } from '3d-tiles-renderer/core/plugins';
 import { TilesRenderer } from '3d-tiles-renderer/three';
 import { GLTFExtensionsPlugin, ReorientationPlugin, TilesFadePlugin } from '3d-tiles-renderer/three/plugins';
@@ -6,10 +5,12 @@ import { Box3, Sphere, type Camera, type Object3D } from 'three';
 import type { LODStreamingStats } from '../core/store';
 import { isBuiltTileset } from '../levels/tileset/read-index';
 import type { Feed } from '../scene/feed';
+import { budgetBytesOf, roomBytesFor } from '../scene/streaming/memory-room';
 import type { Frame, World } from '../scene/world';
 import { TileError } from '../stream/tile-server';
 import { ContentsPlugin } from './contents-plugin';
 import { FilesPlugin } from './files-plugin';
+import { MemoryPlugin } from './memory-plugin';
 
 export interface TilesOptions {
   /** This tileset's own, in place of the world's. */
@@ -26,8 +27,6 @@ export interface TilesOptions {
 
 /** Most tilesets state errors that are meant to be shown at up to 16 px. The command's are measured, and are not. */
 const USUAL_ERROR_TARGET_PX = 16;
-/** The library frees unused tiles down to this share of the room. */
-const KEPT_SHARE = 0.75;
 
 /** What the library has at run time and its types leave out. */
 type Figures = Record<'queued' | 'downloading' | 'parsing' | 'loaded' | 'failed' | 'refused', number>;
@@ -38,6 +37,7 @@ export class TilesFeed implements Feed {
   readonly tiles: TilesRenderer & { stats: Figures };
   readonly errorScale = 1;
   private readonly files: FilesPlugin;
+  private readonly memory = new MemoryPlugin();
   private readonly fades = new TilesFadePlugin() as FadePlugin;
   private camera: Camera | null = null;
   private isRootDue = true;
@@ -52,12 +52,10 @@ export class TilesFeed implements Feed {
   ) {
     const url = new URL(src, document.baseURI).href;
     const tiles = (this.tiles = new TilesRenderer(url) as TilesFeed['tiles']);
-    // Its own, as the default one is shared with every other renderer on the page.
-    tiles.lruCache = new LRUCache();
-    tiles.lruCache.unloadPriorityCallback = DEFAULT_LRU_CACHE.unloadPriorityCallback;
-    this.files = new FilesPlugin(url, world);
+    this.files = new FilesPlugin(url, world, (error) => world.report(error, options.onError));
     const gltf = new GLTFExtensionsPlugin({ autoDispose: false });
-    const plugins = [gltf, new ImplicitTilingPlugin(), new ContentsPlugin(world.notices), this.fades, this.files];
+    const contents = new ContentsPlugin(world.notices);
+    const plugins = [this.memory, gltf, new ImplicitTilingPlugin(), contents, this.fades, this.files];
     for (const plugin of plugins) tiles.registerPlugin(plugin);
     tiles.addEventListener('load-root-tileset', () => this.placeRoot());
     tiles.addEventListener('load-model', ({ scene }) => this.followShadows(scene));
@@ -75,7 +73,7 @@ export class TilesFeed implements Feed {
   }
 
   get bytes(): number {
-    return (this.tiles.lruCache as LRUCache & { cachedBytes: number }).cachedBytes;
+    return this.memory.bytes;
   }
 
   beforeFrame({ camera, size }: Frame): void {
@@ -88,8 +86,7 @@ export class TilesFeed implements Feed {
     tiles.errorTarget = (options.pixelError ?? pixelError) * world.views.main.selection.errorScale * convention;
     // The library divides by it.
     this.fades.fadeDuration = Math.max(1000 * fadeDuration, Number.EPSILON);
-    tiles.lruCache.maxBytesSize = world.feeds.roomFor(this);
-    tiles.lruCache.minBytesSize = KEPT_SHARE * tiles.lruCache.maxBytesSize;
+    this.memory.fit(roomBytesFor(this, world));
     if (this.shadows !== (this.shadows = `${options.castShadow} ${options.receiveShadow}`)) {
       tiles.forEachLoadedModel((scene) => this.followShadows(scene));
     }
@@ -108,6 +105,7 @@ export class TilesFeed implements Feed {
     stats.loading += this.loading;
     stats.failed += failed;
     stats.cacheBytes += this.bytes;
+    stats.budgetBytes = budgetBytesOf(this.world);
     stats.downloadedBytes += this.files.server.downloadedBytes;
     stats.isMemoryLimited ||= refused > 0;
   }

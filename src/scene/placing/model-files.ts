@@ -1,6 +1,6 @@
 import { SharedPool } from '../../core/shared-pool';
-import { nameOfUrl } from '../../stream/download';
 import type { LoadedModel, ModelLoader } from '../../stream/model-loader';
+import { request } from '../../stream/request';
 import type { Tileset } from '../streaming/tileset';
 import type { World } from '../world';
 
@@ -13,10 +13,14 @@ export class ModelFile {
   readonly listeners = new Set<() => void>();
   private readonly download = new AbortController();
 
-  constructor(url: string, loader: ModelLoader, world: World) {
+  constructor(url: string, loader: Promise<ModelLoader>, world: World) {
+    const { signal } = this.download;
+    const answer = request(url, signal, world.options.fetch);
+    // The loader hears of a failure, once it is there. The name is only a hint of what else will be needed.
+    Promise.all([answer, url.includes('.json') && import('../streaming/tileset')]).catch(() => {});
     loader
-      .load(url, this.download.signal)
-      .then((model) => (this.download.signal.aborted ? model.dispose() : this.accept(model, world)))
+      .then((loader) => loader.load(url, signal, answer))
+      .then((model) => (signal.aborted ? model.dispose() : this.accept(model, world)))
       .catch((error: Error) => (this.error = error))
       .finally(() => [...this.listeners].forEach((tell) => tell()));
   }
@@ -34,14 +38,7 @@ export class ModelFile {
   private async accept(model: LoadedModel, world: World): Promise<void> {
     if (model.tileset) {
       const { Tileset } = await import('../streaming/tileset');
-      try {
-        if (!this.download.signal.aborted) this.tileset = new Tileset(model.tileset, world);
-      } catch (cause) {
-        throw new Error(
-          `r3f-lod: the tileset ${nameOfUrl(model.tileset.url)} is refused: ${(cause as Error).message}.`,
-          { cause },
-        );
-      }
+      if (!this.download.signal.aborted) this.tileset = new Tileset(model.tileset, world);
     }
     // A file's scene is no node, and with a name it would be a part that holds all others.
     model.scene.name = '';
@@ -50,10 +47,9 @@ export class ModelFile {
 }
 
 export class ModelFiles extends SharedPool<string, ModelFile> {
-  constructor(
-    private readonly loader: ModelLoader,
-    private readonly world: World,
-  ) {
+  private loader: ModelLoader | undefined;
+
+  constructor(private readonly world: World) {
     super();
   }
 
@@ -65,7 +61,7 @@ export class ModelFiles extends SharedPool<string, ModelFile> {
 
   /** Returns the file, and a function that lets go of it. */
   open(url: string, listener: () => void): [ModelFile, () => void] {
-    const file = this.acquire(url, () => new ModelFile(url, this.loader, this.world));
+    const file = this.acquire(url, () => new ModelFile(url, this.importLoader(), this.world));
     file.listeners.add(listener);
     const close = (): void => {
       file.listeners.delete(listener);
@@ -76,6 +72,11 @@ export class ModelFiles extends SharedPool<string, ModelFile> {
 
   dispose(): void {
     this.sweep();
-    this.loader.dispose();
+    this.loader?.dispose();
+  }
+
+  private async importLoader(): Promise<ModelLoader> {
+    const { ModelLoader } = await import('../../stream/model-loader');
+    return (this.loader ??= new ModelLoader(this.world.renderer, this.world.options));
   }
 }

@@ -3,6 +3,7 @@ import { TileCache } from '../../stream/tile-cache';
 import { TileDecoder } from '../../stream/tile-decoder';
 import type { Feed } from '../feed';
 import type { World } from '../world';
+import { budgetBytesOf, roomBytesFor } from './memory-room';
 import { Pace } from './pace';
 import { Sight } from './sight';
 import { Survey } from './survey';
@@ -104,6 +105,7 @@ export class Streamer implements Feed {
     stats.loading += loadingCount;
     stats.failed += failed.size;
     stats.cacheBytes += holdings.bytes;
+    stats.budgetBytes = budgetBytesOf(this.world);
     for (const { server } of this.tilesets) stats.downloadedBytes += server.downloadedBytes;
     stats.isMemoryLimited ||= isFull || this.errorScale > 1;
   }
@@ -112,7 +114,7 @@ export class Streamer implements Feed {
   private plan(): number {
     const { world, cache, errorScale } = this;
     if (!world.camera) return BUSY_SHARE;
-    const roomBytes = world.feeds.roomFor(this) + this.sheetBytes;
+    const roomBytes = roomBytesFor(this, world) + this.sheetBytes;
     cache.limitBytes = Math.max(0, roomBytes * (1 - SPARE_SHARE));
     this.isPlanDue = !this.planner.plan();
     if (this.errorScale !== errorScale) this.onPictureChange();

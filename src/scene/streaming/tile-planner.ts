@@ -4,6 +4,7 @@ import { Need } from '../../stream/tile';
 import type { TileCache } from '../../stream/tile-cache';
 import type { World } from '../world';
 import { Heading } from './heading';
+import { budgetBytesOf } from './memory-room';
 import { StreamedLevel } from './streamed-level';
 import type { Survey } from './survey';
 import type { Tileset } from './tileset';
@@ -31,7 +32,7 @@ export class TilePlanner {
 
   /** False when the frames since the last plan had all that they wanted. */
   get mayHaveNews(): boolean {
-    return this.survey.hasSeenLack || this.errorScale > 1 || this.world.feeds.budgetBytes !== this.plannedBudget;
+    return this.survey.hasSeenLack || this.errorScale > 1 || budgetBytesOf(this.world) !== this.plannedBudget;
   }
 
   /** Call when something other than the camera has changed what is wanted. */
@@ -66,7 +67,7 @@ export class TilePlanner {
   private fitViews(): boolean {
     const { world, cache, scale } = this;
     const { viewProjection } = world.views.main.selection.view;
-    const { budgetBytes } = world.feeds;
+    const budgetBytes = budgetBytesOf(world);
     const hasChanged = !viewProjection.equals(this.plannedView) || budgetBytes !== this.plannedBudget;
     if (hasChanged) scale.reconsider();
     this.plannedView.copy(viewProjection);

@@ -3,6 +3,7 @@ import { SharedPool } from '../../core/shared-pool';
 import { decodeCopies } from '../../levels/tileset/copies-file';
 import type { PartTable, TileLevel } from '../../levels/tileset/format';
 import { readIndex, type TilesetIndex } from '../../levels/tileset/read-index';
+import { nameOfUrl } from '../../stream/answer';
 import type { TilesetFile } from '../../stream/model-loader';
 import { PartRows } from '../../stream/part-rows';
 import { Tile, type TileContent, type TileRequest, type Weight } from '../../stream/tile';
@@ -45,11 +46,17 @@ export class Tileset implements TileMaker<LevelContent> {
   ) {
     this.server = new TileServer(file.url, world.options);
     this.materials = new TileMaterials(this.server, world.options);
-    const { root, parts } = readIndexAt(file.json, file.baseUrl);
-    this.root = new TileNode(root, null, this);
+    try {
+      const { root, parts } = readIndexAt(file.json, file.baseUrl);
+      this.root = new TileNode(root, null, this);
+      if (parts) void this.loadPartTable(parts.uri);
+      else this.partTable = { parts: [] };
+    } catch (cause) {
+      throw new Error(`r3f-lod: the tileset ${nameOfUrl(file.url)} is refused: ${(cause as Error).message}.`, {
+        cause,
+      });
+    }
     this.streamer = Streamer.join(world, this);
-    if (parts) void this.loadPartTable(parts.uri);
-    else this.partTable = { parts: [] };
   }
 
   place(owner: Owner): PlacedTiles {

@@ -1,4 +1,4 @@
-import type { FetchFunction } from '../../../src/stream/download';
+import type { FetchFunction } from '../../../src/stream/request';
 
 export type Files = Record<string, BodyInit | (() => Response | Promise<Response>)>;
 

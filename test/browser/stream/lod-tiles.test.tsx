@@ -5,9 +5,10 @@ import { LODTiles, type LODTilesProps } from 'r3f-lod/tiles';
 import { StrictMode, type ReactNode } from 'react';
 import { Box3, Sphere, Vector3 } from 'three';
 import { beforeEach, expect, inject, test, vi } from 'vitest';
-import { expectSamePicture } from '../components/world-stage';
-import { Host } from './host';
-import { aim, countHoles, Daylight, openTown, OVERHEAD, STREET, streaming, Town } from './town';
+import type { Fault } from '../../../bench/streaming/server';
+import { expectSamePicture, isBlue } from '../components/world-stage';
+import { Host, listRegions } from './host';
+import { aim, countHoles, Daylight, openTown, OVERHEAD, rest, STREET, streaming, Town } from './town';
 
 const lit = (props: LODTilesProps): ReactNode => (
   <>
@@ -61,6 +62,53 @@ test('it settles when the budget is full and when the root is missing, and says 
   expect(countHoles(world)).toBe(0);
   await world.show(lit({ src: `${host.origin}/none.json` }));
   expect(world.errors).toEqual([expect.stringContaining('/none.json was answered with HTTP 404')]);
+});
+
+test('it is within the budget in every frame, also while it moves and after the budget is lowered', async () => {
+  const host = await Host.open('town');
+  const world = await openTown(OVERHEAD, { fadeDuration: 0.1, pixelError: 0.3 });
+  let tiles!: TilesRenderer;
+  await world.mount(lit({ src: host.src, extendTiles: (made) => (tiles = made) }));
+  for (const [memoryMB, x] of [
+    [1.5, -50],
+    [1.5, 50],
+    [0.6, 50],
+  ]) {
+    world.store.getState().configure({ budget: { memoryMB } });
+    aim(world, [x, 90, -40], [x, 0, -41]);
+    await world.stage.stepUntil(() => {
+      let bytes = 0;
+      tiles.forEachLoadedModel((_scene, tile) => (bytes += tiles.lruCache.getMemoryUsage(tile)));
+      expect(bytes).toBeLessThanOrEqual(memoryMB * 2 ** 20);
+      return world.store.getState().settled;
+    });
+    await world.frame();
+    expect(countHoles(world)).toBe(0);
+    expect(streaming(world).cacheBytes).toBeGreaterThan((memoryMB * 2 ** 20) / 2);
+    expect(streaming(world).isMemoryLimited).toBe(true);
+  }
+  await host.forgetRequests();
+  await rest(world);
+  expect(await host.requests()).toEqual([]);
+});
+
+test("a tile's own images get the query, the world's fetch and retries, and one that is missing is reported once", async () => {
+  const host = await Host.open('yard');
+  const image = listRegions(await host.readTree()).flatMap(({ levels }) => levels[0]?.images ?? [])[0].uri;
+  const credentials = { query: 'key=1', authorization: 'token' };
+  const withToken = (url: string, init: RequestInit) => fetch(url, { ...init, headers: { Authorization: 'token' } });
+  const world = await openTown(OVERHEAD, { pixelError: 0 }, { width: 256, height: 128 });
+  aim(world, [1.5, 1, 5], [1.5, 1, 0]);
+  const showWith = async (replies: Fault[], isLasting: boolean): Promise<void> => {
+    await world.show(null);
+    await host.setRules({ credentials, faults: { [image]: { replies, isLasting } } });
+    await world.show(lit({ src: `${host.src}?key=1` }), { fetch: withToken });
+  };
+  await showWith([503], false);
+  expect(world.errors).toEqual([]);
+  expect(world.stage.countPixels(isBlue)).toBeGreaterThan(100);
+  await showWith([404], true);
+  expect(world.errors).toEqual([expect.stringContaining(`${image}, which was answered with HTTP 404`)]);
 });
 
 const samples = inject('modelFiles').filter((path) => /^tilesets\/[^/]+\/tileset\.json$/.test(path));

@@ -44,6 +44,16 @@ test('the coarsest level comes first, no frame has a hole, and it settles once, 
   expect((await host.requests()).map(({ path }) => path)).not.toContain(leafAt(root, 100, 100).levels[0].mesh);
 });
 
+test('the first request is made at once, while the loader is still to be imported, and only once', async () => {
+  const host = await Host.open('town');
+  const world = await openTown(OVERHEAD);
+  const appFetch = vi.fn((url: string, init: RequestInit) => fetch(url, init));
+  await world.mount(<Town src={host.src} />, { fetch: appFetch });
+  expect(appFetch).toHaveBeenCalledExactlyOnceWith(host.src, expect.anything());
+  await world.settle();
+  expect(appFetch.mock.calls.filter(([url]) => url === host.src)).toHaveLength(1);
+});
+
 test('a demand loop streams to the end by itself', async () => {
   const host = await Host.open('town', { delayMs: 20 });
   const stepped = await openTown(STREET);
