@@ -1,5 +1,6 @@
 import { Color, type Material } from 'three';
 import { ditherByMatrix } from './dither-shader';
+import { blendAsPane, type PaneLayer } from './pane';
 import type { PartPalette } from './part-palette';
 
 /** What a component puts over its materials. Colours are not here: they go with each copy. */
@@ -7,6 +8,8 @@ export interface FinishStyle {
   emissive?: Color;
   opacity?: number;
   palette?: PartPalette;
+  /** Blends glass in place of transmitting through it. */
+  pane?: PaneLayer;
 }
 
 /** A material of the kit's own, shared by all that look alike, in a solid and a fading form. */
@@ -54,7 +57,8 @@ export class CopiedFinish extends Finish {
     const first = copyLook(blankLike(source), source, style);
     super(() => {
       const material = copyLook(blankLike(first), first, {});
-      return style.palette?.paint(material) ?? material;
+      style.palette?.paint(material);
+      return style.pane ? blendAsPane(material, style.pane) : material;
     });
     this.original = first;
     this.sourceVersion = source.version;

@@ -16,7 +16,7 @@ import { IMPOSTOR_FRAGMENT } from './impostor-fragment';
 import { IMPOSTOR_VERTEX } from './impostor-vertex';
 import { PLACEMENT } from './placement-shader';
 import { PROXY } from './proxy-shader';
-import { patchMaterial, type ShaderPatch } from './shader-patch';
+import { patchMaterial, type ShaderPatch } from '../shader-patch';
 import type { Sheet } from './sheet';
 import { createEdgeUniforms, type SoftEdges } from './soft-edges';
 import { layersPatch, surfacePatch } from './surface-shader';

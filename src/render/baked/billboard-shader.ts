@@ -1,4 +1,4 @@
-import type { ShaderPatch } from './shader-patch';
+import type { ShaderPatch } from '../shader-patch';
 
 /** Turns a card to the eye, with the copy's own up and its scale along x and y. */
 export const BILLBOARD: ShaderPatch = {

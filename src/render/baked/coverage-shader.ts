@@ -1,4 +1,4 @@
-import type { ShaderPatch } from './shader-patch';
+import type { ShaderPatch } from '../shader-patch';
 import type { EdgeUniforms } from './soft-edges';
 
 /**

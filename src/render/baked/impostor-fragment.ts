@@ -1,7 +1,7 @@
 import { ShaderChunk } from 'three';
 import { FIRST_GUESS } from '../../levels/impostor/view-grid';
 import { IMPOSTOR_VARYINGS } from './impostor-vertex';
-import type { StagePatch } from './shader-patch';
+import type { StagePatch } from '../shader-patch';
 
 /**
  * The eye and the light find the surface in different views, which disagree by a few texels. Each moves it by so many

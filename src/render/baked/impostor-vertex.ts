@@ -1,5 +1,5 @@
 import { FAINT_WEIGHT } from '../../levels/impostor/view-grid';
-import type { StagePatch } from './shader-patch';
+import type { StagePatch } from '../shader-patch';
 
 /** Lengths are in texels of the bake. They are packed tight, as WebGL promises only 15 vectors. */
 export const IMPOSTOR_VARYINGS = /* glsl */ `

@@ -1,4 +1,4 @@
-import type { ShaderPatch } from './shader-patch';
+import type { ShaderPatch } from '../shader-patch';
 
 /** Gives the vertex stage, in `begin_vertex`, one copy's `lodToView` matrix and the inverse of its linear part. */
 export const PLACEMENT: ShaderPatch = {

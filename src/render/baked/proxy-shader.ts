@@ -1,4 +1,4 @@
-import type { ShaderPatch } from './shader-patch';
+import type { ShaderPatch } from '../shader-patch';
 
 const VARYINGS = /* glsl */ `
   varying vec2 lodUv;

@@ -1,5 +1,5 @@
 import { ShaderChunk } from 'three';
-import type { ShaderPatch } from './shader-patch';
+import type { ShaderPatch } from '../shader-patch';
 import type { Sheet } from './sheet';
 
 /** Declares a sheet's layers: `lodColorMap` under `LOD_COLOR`, and so on. */

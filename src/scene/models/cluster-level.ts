@@ -6,8 +6,8 @@ import type { Cluster } from '../../levels/clusters';
 import type { Level } from '../../levels/level-tree';
 import { createDrawLevel, type Draw, type DrawLevel } from '../../render/draw';
 
-/** Makes a level of its draws, which are in the order of its primitives. Those of clusters can be culled one by one. */
-export function clusterLevel({ kind, primitives }: Level, draws: Draw[], regionBounds: Box): DrawLevel {
+/** Makes a level of its draws. Those of clusters can be culled one by one. */
+export function clusterLevel({ kind }: Level, draws: Draw[], regionBounds: Box): DrawLevel {
   const toCluster = (own: Draw[], bounds: Box, facing: Facing | null): ClusterRegion<DrawLevel> => ({
     index: CLUSTER_INDEX,
     bounds,
@@ -20,8 +20,8 @@ export function clusterLevel({ kind, primitives }: Level, draws: Draw[], regionB
   });
   const rest: Draw[] = [];
   const clusters: ClusterRegion<DrawLevel>[] = [];
-  draws.forEach((draw, at) => {
-    const { bounds, facing } = (primitives[at] ?? {}) as Partial<Cluster>;
+  draws.forEach((draw) => {
+    const { bounds, facing } = draw.shape.source as Partial<Cluster>;
     const isOneSided = draw.finish.isSteady && draw.finish.solid.side === FrontSide;
     if (bounds && facing) clusters.push(toCluster([draw], bounds, isOneSided ? facing : null));
     else rest.push(draw);

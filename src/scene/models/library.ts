@@ -34,11 +34,12 @@ export class Library {
   }
 
   acquireFinish(watch: MaterialWatch, style: FinishStyle): Finish {
-    const { emissive, opacity = 1, palette } = style;
+    const { emissive, opacity = 1, palette, pane = '' } = style;
     const hasher = new Hasher()
       .add(watch.finishKey)
       .addAll(emissive?.toArray() ?? [])
-      .add(opacity);
+      .add(opacity)
+      .addText(pane);
     return this.finishes.acquire(hasher.add(palette ? identityOf(palette) : 0).digest(), () => {
       const finish = new CopiedFinish(watch.material, { ...style, emissive: emissive?.clone() });
       if (watch.bakeKey === null) {

@@ -4,6 +4,7 @@ import { chainOf, type Level, type LevelTree } from '../../levels/level-tree';
 import type { Primitive } from '../../levels/source-model';
 import { createDrawLevel, Draw, LazyLevel, type DrawLevel } from '../../render/draw';
 import type { Finish } from '../../render/finish';
+import { PANE_LAYERS, paneError, type PaneLayer } from '../../render/pane';
 import { Shape } from '../../render/shape';
 import type { Build } from './build';
 import { clusterLevel } from './cluster-level';
@@ -12,6 +13,7 @@ import type { Library } from './library';
 import type { Model } from './model';
 
 const CHILDREN = createDrawLevel('regions', []);
+const ONE_LAYER = [undefined];
 
 /** A build in one set of materials, as selection walks it. All who want the same share it, and so share its draws. */
 export class Look {
@@ -23,6 +25,8 @@ export class Look {
   private readonly cuts: Map<number, number>;
   /** That of the whole, then the others among the cuts. */
   private readonly opacities: number[];
+  /** From this error on, its glass is drawn as panes. */
+  private readonly paneError: number;
   private regionCount = 0;
 
   constructor(
@@ -37,7 +41,11 @@ export class Look {
     for (const part of dress.omitted) if (!build.origin.omitted.has(part)) this.cuts.set(part, 0);
     // Now, while the materials still are what the key says.
     this.opacities = [...new Set([dress.opacity ?? 1, ...this.cuts.values()])];
-    for (const opacity of this.opacities) this.makeFinishes(opacity);
+    // Glass is always a model of its own.
+    const [{ material: first }, second] = dress.slots;
+    this.paneError = second || first.bakeKey === null ? Infinity : paneError(first.material, model.radius);
+    for (const pane of this.paneError < Infinity ? [...ONE_LAYER, ...PANE_LAYERS] : ONE_LAYER)
+      for (const opacity of this.opacities) this.makeFinishes(opacity, pane);
     // Every build of a model has the source's bounds, so that its copies need not be placed again.
     const root = { ...this.toRegion(build.tree!, options.withBakes), bounds: model.bounds, radius: model.radius };
     const { regionCount } = this;
@@ -50,10 +58,11 @@ export class Look {
     this.library.releaseBuild(this.model, this.build);
   }
 
-  private makeFinishes(opacity: number): void {
+  private makeFinishes(opacity: number, pane?: PaneLayer): void {
     const { slots, emissive, palette } = this.dress;
     slots.forEach(({ material }, slot) => {
-      this.finishes.set(`${slot} ${opacity}`, this.library.acquireFinish(material, { emissive, palette, opacity }));
+      const finish = this.library.acquireFinish(material, { emissive, palette, opacity, pane });
+      this.finishes.set(`${slot} ${opacity} ${pane}`, finish);
     });
   }
 
@@ -61,11 +70,12 @@ export class Look {
     const index = this.regionCount++;
     const isCut = this.holdsAny(tree, this.cuts);
     const chain = chainOf(tree.levels, withBakes && !isCut && !this.holdsAny(tree, this.dress.paintedParts));
+    if (this.paneError < Infinity) splitLevelAt(chain, this.paneError);
     const children = tree.children.map((child) => this.toRegion(child, withBakes));
     const thresholds = chain.map(({ error }) => error);
     const levels = chain.map((level) =>
       isCut
-        ? new LazyLevel(level.kind, () => level.primitives.flatMap((primitive) => this.cut(primitive)))
+        ? new LazyLevel(level.kind, () => level.primitives.flatMap((primitive) => this.cut(primitive, level.error)))
         : clusterLevel(level, this.toDraws(level), tree.bounds),
     );
     const hollow = chain.map(({ bake }) => !!bake && this.build.origin.hasLevels);
@@ -92,9 +102,11 @@ export class Look {
     return false;
   }
 
-  private toDraws({ primitives, bake }: Level): Draw[] {
+  private toDraws({ primitives, bake, error }: Level): Draw[] {
     const { slots, palette } = this.dress;
-    const draws = primitives.map((primitive) => this.draw(this.build.shapeOf(primitive, !!palette), primitive));
+    const draws = primitives.flatMap((primitive) =>
+      this.draw(this.build.shapeOf(primitive, !!palette), primitive, error),
+    );
     if (!bake) return draws;
     const { shape, finish, poolable } = this.build.bakes.get(bake)!;
     const casts = slots.some((slot) => slot.castShadow);
@@ -105,22 +117,30 @@ export class Look {
   }
 
   /** One draw for each opacity that the primitive's parts have. */
-  private cut(primitive: Primitive): Draw[] {
+  private cut(primitive: Primitive, error: number): Draw[] {
     const withParts = !!this.dress.palette;
     return this.opacities.flatMap((opacity) => {
       const kept =
         opacity > 0 && filterParts(primitive, (part) => (this.cuts.get(part) ?? this.opacities[0]) === opacity);
       if (!kept || kept.indices.length === 0) return [];
-      if (kept === primitive) return [this.draw(this.build.shapeOf(primitive, withParts), primitive, opacity)];
+      if (kept === primitive) return this.draw(this.build.shapeOf(primitive, withParts), primitive, error, opacity);
       this.cutShapes.push(new Shape(kept, withParts ? kept.parts : null));
-      return [this.draw(this.cutShapes.at(-1)!, primitive, opacity)];
+      return this.draw(this.cutShapes.at(-1)!, primitive, error, opacity);
     });
   }
 
-  private draw(shape: Shape, { material: slot }: Primitive, opacity = this.opacities[0]): Draw {
+  private draw(shape: Shape, { material: slot }: Primitive, error: number, opacity = this.opacities[0]): Draw[] {
     const { castShadow, receiveShadow } = this.dress.slots[slot];
-    const draw = new Draw(shape, this.finishes.get(`${slot} ${opacity}`)!, slot, castShadow, receiveShadow);
-    this.draws.push(draw);
-    return draw;
+    const draws = (error >= this.paneError ? PANE_LAYERS : ONE_LAYER).map(
+      (pane) => new Draw(shape, this.finishes.get(`${slot} ${opacity} ${pane}`)!, slot, castShadow, receiveShadow),
+    );
+    this.draws.push(...draws);
+    return draws;
   }
+}
+
+/** Repeats the level that spans an error, from that error on. */
+function splitLevelAt(chain: Level[], error: number): void {
+  const at = chain.findLastIndex((level) => level.error <= error);
+  if (at >= 0 && chain[at].error < error) chain.splice(at + 1, 0, { ...chain[at], error });
 }

@@ -21,13 +21,15 @@ export interface ShaderPatch {
 
 const MAIN = 'void main() {';
 
-/** Applies the patches in order. A later one's opening runs before an earlier one's. */
+/** Applies the patches in order, after any earlier ones. A later one's opening runs before an earlier one's. */
 export function patchMaterial<Patched extends Material>(material: Patched, patches: readonly ShaderPatch[]): Patched {
   const defines = patches.flatMap((patch) => patch.defines ?? []);
-  const cacheKey = ['lod', ...patches.map(({ name }) => name), ...defines].join('|');
+  const cacheKey = [material.customProgramCacheKey(), ...patches.map(({ name }) => name), ...defines].join('|');
   const prefix = defines.map((name) => `#define ${name}\n`).join('');
   material.customProgramCacheKey = () => cacheKey;
-  material.onBeforeCompile = (shader) => {
+  const compile = material.onBeforeCompile.bind(material);
+  material.onBeforeCompile = (shader, renderer) => {
+    compile(shader, renderer);
     Object.assign(shader.uniforms, ...patches.map(({ uniforms }) => uniforms));
     shader.vertexShader = patches.reduce((code, { vertex }) => patchStage(code, vertex), prefix + shader.vertexShader);
     shader.fragmentShader = patches.reduce(
