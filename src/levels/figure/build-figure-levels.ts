@@ -18,6 +18,8 @@ export interface BuiltFigure {
 
 /** The simplifier weighs only so many attributes, so the trial poses are summed into this many. */
 const GUIDING_POSES = 5;
+/** Lighter lets joints stray in a bend, and heavier costs the coarse levels their shape. */
+const MOTION_WEIGHT = 5;
 const TOLERANCE = 0.6;
 
 /** Levels that use the source's own vertices, and so follow its bones and morph targets. */
@@ -59,13 +61,13 @@ function join(model: FigureModel, rig: Rig): JoinedMesh {
 /** How each vertex moves, as a share of the figure's size. It makes the simplifier keep elbows and bulges. */
 function sumMotions(model: FigureModel, { bounds, joints }: Rig): Attribute {
   const rest = model.attributes.position.array;
-  const size = 2 * boxRadius(bounds) || 1;
+  const weight = MOTION_WEIGHT / (2 * boxRadius(bounds) || 1);
   const array = new Float32Array(rest.length * GUIDING_POSES);
   let pose = 0;
   for (const positions of makeTrialPoses(model, joints)) {
     const first = 3 * (pose++ % GUIDING_POSES);
     for (let at = 0; at < rest.length; at++)
-      array[(at - (at % 3)) * GUIDING_POSES + first + (at % 3)] += (positions[at] - rest[at]) / size;
+      array[(at - (at % 3)) * GUIDING_POSES + first + (at % 3)] += (positions[at] - rest[at]) * weight;
   }
   return { array, itemSize: 3 * GUIDING_POSES };
 }

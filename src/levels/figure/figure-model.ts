@@ -25,7 +25,7 @@ export interface Joint {
   /** The joint that it bends against, which comes before it; -1 for the first. */
   parent: number;
   pivot: [x: number, y: number, z: number];
-  /** The mean distance of its vertices from the pivot. */
+  /** The mean distance from the pivot of the vertices that it shares with other bones. */
   reach: number;
   bounds: Box;
 }

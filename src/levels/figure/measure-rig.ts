@@ -4,6 +4,8 @@ import type { FigureModel, Joint, Rig, Skin } from './figure-model';
 
 /** A vertex whose weights are further from summing to 1 can leave the bounds of its bones. */
 const WEIGHT_TOLERANCE = 0.02;
+/** Vertices that follow one bone alone count only where no others do. */
+const LEAST_BLEND = 0.001;
 
 export function measureRig({ attributes, skin, morphs }: FigureModel): Rig {
   const positions = attributes.position.array;
@@ -52,8 +54,9 @@ function measureBones(positions: Float32Array, skin: Skin): (Omit<Joint, 'parent
       const bone = bones[skin.boneNumbers[at]];
       if (!bone) throw new RangeError(`a vertex follows bone ${skin.boneNumbers[at]}, which its skeleton lacks`);
       growBoxByPoints(bone.bounds, point);
-      bone.reach += weight * Math.hypot(point[0] - bone.pivot[0], point[1] - bone.pivot[1], point[2] - bone.pivot[2]);
-      bone.weight += weight;
+      const blend = weight * Math.max(1 - weight, LEAST_BLEND);
+      bone.reach += blend * Math.hypot(point[0] - bone.pivot[0], point[1] - bone.pivot[1], point[2] - bone.pivot[2]);
+      bone.weight += blend;
       sum += weight;
     }
     if (!(Math.abs(sum - 1) <= WEIGHT_TOLERANCE))

@@ -49,7 +49,8 @@ export class Pose {
       scale = Math.max(scale, matrix.getMaxScaleOnAxis());
       if (at > 0) bend = Math.max(bend, measureBend(joints[at], matrix, skinMatrices[joints[at].parent]));
     }
-    const errorScale = Math.max(scale * strain, bend / TRIAL_CHORD);
+    // A bend both lengthens edges and curves the surface under them, hence the square.
+    const errorScale = scale * Math.max(strain, (bend / scale / TRIAL_CHORD) ** 2);
     if (errorScale > this.errorScale && errorScale < Infinity) this.errorScale = errorScale;
   }
 }
