@@ -5,12 +5,14 @@ import { toPrintable } from './errors';
 import { findInputs, type InputFile } from './find-inputs';
 import { gather } from './gather';
 import type { Task } from './jobs/job';
-import { readRecord, type JobRecord } from './jobs/job-record';
+import { listRecordFiles, readRecord, type JobRecord } from './jobs/job-record';
+import { mayTouch } from './jobs/outline-job';
 import { createInlineRunner, createThreadRunner } from './jobs/runner';
+import type { Seam } from './jobs/seam-job';
 import type { Summary } from './jobs/summary-job';
 import { describeBuild, type BuildReport } from './report';
 import { resolveSettings, type Settings } from './settings';
-import { listFiles, listRegions, type BuiltRegion } from './write/built-region';
+import { listRegions, type BuiltRegion } from './write/built-region';
 import { Store } from './write/store';
 import { checkOutput, tidy } from './write/tidy';
 import { writeIndex } from './write/write-index';
@@ -45,36 +47,42 @@ export async function build(inputs: string | readonly string[], options: BuildOp
       ? createThreadRunner(threads)
       : createInlineRunner();
 
+  const threadsPerJob = queue ? 1 : Math.max(1, Math.floor(threads / files.length));
   const used = new Set<string>();
   const jobs = { done: 0, total: 0 };
   let reusedJobs = 0;
   const run = async (task: Task): Promise<JobRecord> => {
     jobs.total++;
     onProgress?.({ ...jobs });
-    const { record: name, reused } = await runner.run({ ...task, output: store.folder, settings, force });
-    const record = await readRecord(store, name);
-    for (const file of [name, ...record.regions.flatMap(listFiles)]) used.add(file);
+    const { record: name, reused } = await runner.run({
+      task,
+      output: store.folder,
+      settings,
+      force,
+      threads: threadsPerJob,
+    });
+    const record = readRecord(store, name);
+    for (const file of [name, ...listRecordFiles(record)]) used.add(file);
     if (reused) reusedJobs++;
     jobs.done++;
     onProgress?.({ ...jobs });
     return record;
   };
-  const summarize = async (summary: Summary): Promise<BuiltRegion> =>
-    (await run({ kind: 'summary', ...summary })).regions[0];
+  const summarize = async (summary: Summary): Promise<BuiltRegion | undefined> =>
+    (await run({ kind: 'summary', ...summary })).regions![0];
 
   try {
+    const seams = await findSeams(files, run);
     const models = await Promise.all(
-      files.map(async (file) => {
-        const { regions, parts, warnings } = await run({ kind: 'model', ...file });
-        return { ...file, parts, warnings, root: await gather(regions, settings, summarize) };
+      files.map(async (file, at) => {
+        const { regions = [], parts = [], warnings = [] } = await run({ kind: 'model', ...file, seam: seams[at] });
+        const root = await gather(regions, { settings, summarize, isWhole: files.length === 1 });
+        return { ...file, parts, warnings, root };
       }),
     );
     const parts = numberParts(models);
-    const root = await gather(
-      models.map((model) => model.root),
-      settings,
-      summarize,
-    );
+    const roots = models.map((model) => model.root);
+    const root = await gather(roots, { settings, summarize, isWhole: true });
     for (const name of writeIndex(root, { partKey: settings.partKey, parts }, store)) used.add(name);
     await tidy(store, used);
     const warnings = models.flatMap(({ name, warnings }) =>
@@ -96,6 +104,19 @@ export async function build(inputs: string | readonly string[], options: BuildOp
   } finally {
     await runner.close();
   }
+}
+
+/** For each file, where its surfaces go on in other files. */
+async function findSeams(files: InputFile[], run: (task: Task) => Promise<JobRecord>): Promise<(Seam | undefined)[]> {
+  if (files.length === 1) return [];
+  const outlines = await Promise.all(files.map(async (file) => (await run({ kind: 'outline', ...file })).outline));
+  const present = outlines.filter((outline) => outline !== undefined);
+  return Promise.all(
+    outlines.map(async (outline) => {
+      const neighbours = outline ? present.filter((other) => other !== outline && mayTouch(outline, other)) : [];
+      return outline && neighbours.length > 0 ? (await run({ kind: 'seam', outline, neighbours })).seam : undefined;
+    }),
+  );
 }
 
 /** Joins the inputs' parts into one table, and tells each region where its own begin. */

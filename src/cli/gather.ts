@@ -1,30 +1,42 @@
 import { boxRadius } from '../core/box';
 import { chainOf } from '../levels/level-tree';
-import { chooseCut, countCutTriangles, cutAt } from './cut';
+import { chooseCut, countCutTriangles, cutAt, errorOfCut } from './cut';
 import type { Summary } from './jobs/summary-job';
 import { joinRanges } from './make/part-ranges';
 import { centerOf, groupInSpace, joinBoxes, ZERO } from './make/space';
 import type { Settings } from './settings';
-import type { BuiltLevel, BuiltRegion } from './write/built-region';
+import { listRegions, type BuiltLevel, type BuiltRegion } from './write/built-region';
 import { roundUp } from './write/write-tree';
 
 const MOST_CHILDREN = 6;
+/**
+ * A parent's levels are made from its children's finest of this size. A coarser start would be quicker, but what that
+ * has lost, such as the bulk of small things, would be missing from the pictures that the levels are judged against.
+ */
+const SUMMARY_SOURCE_TRIANGLES = 250_000;
 /** In tiles' worth of triangles. Regions that cannot be made smaller than this get a parent without levels. */
 const MOST_SUMMARY_TILES = 8;
 /** What one more tile to fetch and draw is worth, in triangles. */
 const TILE_COST = 500;
 
+export interface Gathering {
+  settings: Settings;
+  /** Nothing when the regions can have no levels in common. */
+  summarize: (summary: Summary) => Promise<BuiltRegion | undefined>;
+  /** True when the regions are all that there is, so that the root has no border. */
+  isWhole: boolean;
+}
+
 /** Puts regions under one tree, whose new nodes get coarse levels from `summarize`. */
 export async function gather(
   regions: BuiltRegion[],
-  settings: Settings,
-  summarize: (summary: Summary) => Promise<BuiltRegion>,
+  { settings, summarize, isWhole }: Gathering,
 ): Promise<BuiltRegion> {
   if (regions.length === 1) return regions[0];
   const depth = Math.ceil(Math.log(regions.length) / Math.log(MOST_CHILDREN) - 1e-9);
   const groupCount = Math.ceil(regions.length / MOST_CHILDREN ** (depth - 1));
   const groups = groupInSpace(regions, groupCount, ({ bounds }) => centerOf(bounds));
-  const children = await Promise.all(groups.map((group) => gather(group, settings, summarize)));
+  const children = await Promise.all(groups.map((group) => gather(group, { settings, summarize, isWhole: false })));
   const firstPart = Math.min(...children.map((child) => child.firstPart));
   const bounds = joinBoxes(children.map((child) => child.bounds));
   const parent: BuiltRegion = {
@@ -39,18 +51,17 @@ export async function gather(
     levels: [],
     children,
   };
-  const cut = chooseCut(parent, settings.tileTriangles);
-  if (settings.ratios || countCutTriangles(cut) > MOST_SUMMARY_TILES * settings.tileTriangles) return parent;
+  const leastTriangles = countCutTriangles(cutAt(parent, Infinity, false));
+  if (settings.ratios || leastTriangles > MOST_SUMMARY_TILES * settings.tileTriangles) return parent;
 
+  const cut = chooseCut(parent, SUMMARY_SOURCE_TRIANGLES);
   const pieces = cut.map(({ region, level }) => {
     const { origin, copies } = region;
     return { mesh: level.mesh!, origin, copies, firstPart: region.firstPart - firstPart };
   });
-  const summary = await summarize({
-    pieces,
-    bounds,
-    error: cut.reduce((most, { level }) => Math.max(most, level.error), 0),
-  });
+  const borders = isWhole ? [] : listRegions(parent).flatMap(({ border }) => border ?? []);
+  const summary = await summarize({ pieces, bounds, borders, error: errorOfCut(cut) });
+  if (!summary) return parent;
   const meanError =
     cut.reduce((sum, { region, level }) => sum + level.meanError! * region.sourceTriangles, 0) / parent.sourceTriangles;
   const levels = keepPaying(summary.levels, parent).map((level) =>

@@ -22,7 +22,7 @@ export interface BuildOptions {
   copies?: number;
 }
 
-const DEFAULTS: Required<BuildOptions> = { leafTriangles: 60_000, tolerance: 0.6, bake: true, copies: 1 };
+export const DEFAULTS: Required<BuildOptions> = { leafTriangles: 60_000, tolerance: 0.6, bake: true, copies: 1 };
 /** A level pays when it serves at least this range of errors before the next takes over. */
 const LEAST_ERROR_STEP = 1.1;
 

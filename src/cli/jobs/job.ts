@@ -1,20 +1,31 @@
-import { join } from 'node:path';
-import { version } from '../version';
 import { FileError } from '../errors';
+import type { InputFile } from '../find-inputs';
 import { hashFile, hashOf } from '../hash';
 import { areUnchanged, Surroundings } from '../read/surroundings';
 import type { Settings } from '../settings';
-import { listFiles } from '../write/built-region';
+import { version } from '../version';
 import { Store } from '../write/store';
-import { readRecord, type JobRecord } from './job-record';
-import { buildModel } from './model-job';
+import { listRecordFiles, readRecord, type JobRecord } from './job-record';
+import { buildModel, type ModelTask } from './model-job';
+import { buildOutline, type Outline } from './outline-job';
+import { findSeam } from './seam-job';
 import { buildSummary, type Summary } from './summary-job';
 
 /** Plain JSON, so that it can go to a thread or to another machine. Paths are absolute. */
-export type Job = { output: string; settings: Settings; force: boolean } & Task;
+export interface Job {
+  task: Task;
+  output: string;
+  settings: Settings;
+  force: boolean;
+  /** How many it may use. The bytes do not depend on it. */
+  threads: number;
+}
 
-/** `name` is the input's path from where the build looked for it, and so the same on any machine. */
-export type Task = { kind: 'model'; path: string; name: string } | ({ kind: 'summary' } & Summary);
+export type Task =
+  | ({ kind: 'outline' } & InputFile)
+  | { kind: 'seam'; outline: Outline; neighbours: Outline[] }
+  | ({ kind: 'model' } & ModelTask)
+  | ({ kind: 'summary' } & Summary);
 
 export interface JobOutcome {
   /** The file name of its record. */
@@ -25,17 +36,13 @@ export interface JobOutcome {
 
 /** Does a job, unless its record and all of its files are there. The same job always writes the same bytes. */
 export default async function runJob(job: Job): Promise<JobOutcome> {
-  const { output, settings, force, ...task } = job;
+  const { task, output, settings, force } = job;
   const store = new Store(output);
   try {
-    const content = task.kind === 'model' ? [task.name, await hashFile(task.path)] : task;
+    const content = 'path' in task ? { ...task, path: await hashFile(task.path) } : task;
     const record = hashOf(JSON.stringify([version, settings, content])) + '.job';
-    const earlier = force ? null : await readRecord(store, record).catch(() => null);
-    const reused =
-      earlier !== null &&
-      (task.kind !== 'model' || areUnchanged(task.path, earlier.references)) &&
-      earlier.regions.flatMap(listFiles).every((name) => store.has(name));
-    if (!reused) store.replace(join(store.workFolder, record), JSON.stringify(await perform(task, settings, store)));
+    const reused = !force && isDone(task, record, store);
+    if (!reused) store.replace(store.pathOf(record), JSON.stringify(await perform(job, store)));
     return { record, reused };
   } catch (cause) {
     throw new FileError(nameJob(job), cause);
@@ -43,15 +50,28 @@ export default async function runJob(job: Job): Promise<JobOutcome> {
 }
 
 /** The path that its failure is reported under. */
-export function nameJob(job: Job): string {
-  return job.kind === 'model' ? job.path : job.output;
+export function nameJob({ task, output }: Job): string {
+  return 'path' in task ? task.path : output;
 }
 
-async function perform(task: Task, settings: Settings, store: Store): Promise<JobRecord> {
-  if (task.kind === 'summary') {
-    return { regions: [await buildSummary(task, settings, store)], parts: [], warnings: [], references: {} };
+function isDone(task: Task, name: string, store: Store): boolean {
+  let record: JobRecord;
+  try {
+    record = readRecord(store, name);
+  } catch {
+    return false;
   }
-  const surroundings = new Surroundings(task.path, settings);
-  const built = await buildModel(task.path, surroundings, store);
+  const hasFiles = listRecordFiles(record).every((file) => store.has(file));
+  return hasFiles && (!('path' in task) || areUnchanged(task.path, record.references!));
+}
+
+async function perform({ task, settings, threads }: Job, store: Store): Promise<JobRecord> {
+  if (task.kind === 'seam') return { seam: findSeam(task.outline, task.neighbours, store) };
+  if (task.kind === 'summary') return { regions: await buildSummary(task, settings, store) };
+  const surroundings = new Surroundings(task.path, settings, { decodesImages: task.kind === 'model' });
+  const built =
+    task.kind === 'model'
+      ? await buildModel(task, surroundings, store, threads)
+      : { outline: await buildOutline(task.path, surroundings, store) };
   return { ...built, warnings: [...surroundings.warnings], references: surroundings.references };
 }

@@ -1,42 +1,56 @@
 import type { Box } from '../../core/box';
 import { buildLevelTree } from '../../levels/build-level-tree';
-import type { Level } from '../../levels/level-tree';
+import { chainOf, type Level } from '../../levels/level-tree';
 import type { Primitive } from '../../levels/source-model';
-import { snapToGrid } from '../make/grid';
-import { chooseOrigin } from '../make/space';
+import { joinBorders, lockPoints } from '../make/border';
+import { findExponent, fitExponent, snapToGrid } from '../make/grid';
+import { chooseOrigin, roundCenterOf } from '../make/space';
 import type { Settings } from '../settings';
 import type { BuiltRegion } from '../write/built-region';
 import { LevelReader, type Placing } from '../write/read-level';
 import type { Store } from '../write/store';
-import { writeTree } from '../write/write-tree';
+import { countTriangles, writeTree } from '../write/write-tree';
 
-/** Coarse mesh levels of neighbouring regions, which are to become one. */
+/** Mesh levels of neighbouring regions, which are to become one. */
 export interface Summary {
   pieces: (Placing & { mesh: string })[];
   bounds: Box;
+  /** Those of the regions. */
+  borders: string[];
   /** The largest among the pieces. */
   error: number;
 }
 
-/** Makes a chain of levels that stands for several regions, from their files alone. The errors add up. */
-export async function buildSummary(
-  { pieces, bounds, error }: Summary,
-  settings: Settings,
-  store: Store,
-): Promise<BuiltRegion> {
-  const origin = chooseOrigin(bounds);
+/**
+ * Makes a chain of levels that stands for several regions, from their files alone. The errors add up. There is none
+ * when the regions lie so far apart that one file cannot hold their border exactly.
+ */
+export async function buildSummary(summary: Summary, settings: Settings, store: Store): Promise<BuiltRegion[]> {
+  const { pieces, bounds, error } = summary;
+  const border = joinBorders(summary.borders.map((name) => store.getPoints(name)));
+  const origin = [chooseOrigin(bounds), roundCenterOf(bounds)].find((origin) => {
+    const reach = Math.max(...bounds.map((value, at) => Math.abs(value - origin[at % 3])));
+    return fitExponent(-Infinity, reach) <= findExponent(border);
+  });
+  if (!origin) return [];
+
   const reader = new LevelReader((name) => store.get(name));
   const placed: Primitive[][] = [];
   for (const piece of pieces) placed.push(reader.place(await reader.read(piece.mesh), piece, origin));
   const primitives = placed.flat();
   const { look, materials } = reader.palette;
-  const gridExponent = snapToGrid(primitives);
+  lockPoints(primitives, origin, border);
+  const gridExponent = snapToGrid(primitives, border);
   const tree = await buildLevelTree({ ...look, primitives }, { leafTriangles: Infinity, bake: settings.bake });
-  const levels = tree.levels.map((level): Level => ({
-    ...level,
-    kind: level.bake?.kind ?? 'mesh',
-    error: level.error + error + 2 ** gridExponent,
-  }));
+
+  const coarsest = chainOf(tree.levels, false).at(-1)!;
+  const levels = tree.levels
+    .filter((level) => level === coarsest || countTriangles(level.primitives) <= settings.tileTriangles)
+    .map((level): Level => ({
+      ...level,
+      kind: level.bake?.kind ?? 'mesh',
+      error: level.error + error + 2 ** gridExponent,
+    }));
   const source = tree.levels[0].primitives;
-  return writeTree({ ...tree, levels }, { store, settings, materials, origin, gridExponent, source });
+  return [await writeTree({ ...tree, levels }, { store, settings, materials, origin, gridExponent, source })];
 }

@@ -8,10 +8,14 @@ import { splitMesh } from '../../levels/mesh/split';
 import { toPrimitives } from '../../levels/mesh/to-primitives';
 import { buildTriangleTree } from '../../levels/mesh/triangle-tree';
 import { weld } from '../../levels/mesh/weld';
-import type { SourceModel } from '../../levels/source-model';
+import type { Primitive } from '../../levels/source-model';
 
 /** Splits a model as usual, and gives each leaf a level at each share of its triangles, largest first. */
-export async function buildRatioTree(model: SourceModel, ratios: number[], leafTriangles: number): Promise<LevelTree> {
+export async function buildRatioTree(
+  primitives: Primitive[],
+  ratios: number[],
+  leafTriangles: number,
+): Promise<LevelTree> {
   await Promise.all([MeshoptSimplifier.ready, MeshoptEncoder.ready]);
   const build = (source: JoinedMesh, depth: number): LevelTree => {
     const bounds = measureBounds(source);
@@ -32,5 +36,5 @@ export async function buildRatioTree(model: SourceModel, ratios: number[], leafT
     }
     return tree;
   };
-  return build(weld(joinPrimitives(model.primitives)), 0);
+  return build(weld(joinPrimitives(primitives)), 0);
 }

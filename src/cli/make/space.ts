@@ -12,11 +12,15 @@ export const ZERO: Vector = [0, 0, 0];
 
 /** Zero, or a round point near a box that lies too far out for 32-bit floats. */
 export function chooseOrigin(box: Box): Vector {
-  const center = centerOf(box);
   const radius = boxRadius(box);
-  if (Math.hypot(...center) <= Math.max(2 * radius, Math.min(FAR_RADII * radius, FAR_UNITS))) return ZERO;
-  const step = 2 ** Math.floor(Math.log2(radius || 1));
-  const [x, y, z] = center.map((value) => Math.round(value / step) * step + 0);
+  const isNear = Math.hypot(...centerOf(box)) <= Math.max(2 * radius, Math.min(FAR_RADII * radius, FAR_UNITS));
+  return isNear ? ZERO : roundCenterOf(box);
+}
+
+/** It lies on any grid that is finer than the box. */
+export function roundCenterOf(box: Box): Vector {
+  const step = 2 ** Math.floor(Math.log2(boxRadius(box) || 1));
+  const [x, y, z] = centerOf(box).map((value) => Math.round(value / step) * step + 0);
   return [x, y, z];
 }
 

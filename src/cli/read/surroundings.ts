@@ -20,6 +20,7 @@ export class Surroundings {
   constructor(
     private readonly inputPath: string,
     readonly settings: Settings,
+    private readonly options = { decodesImages: true },
   ) {}
 
   /** `folder` is that of the file that refers to it, from the input's. */
@@ -42,6 +43,8 @@ export class Surroundings {
     return this.optional(`texture "${name}"`, async () => {
       const bytes = getBytes();
       const hash = hashOf(bytes);
+      if (!this.options.decodesImages)
+        return new Image(hash, { width: 0, height: 0, data: new Uint8Array(), srgb: false });
       return this.images.get(hash) ?? this.images.set(hash, await Image.decode(bytes)).get(hash)!;
     });
   }

@@ -1,31 +1,28 @@
 import { basename } from 'node:path';
 import { emptyBox, growBoxByPoints, type Box } from '../../core/box';
-import { measureBounds, measureRadius } from '../../levels/mesh/joined-mesh';
+import type { Bake } from '../../levels/bake';
 import { measureSurfaceDistance } from '../../levels/mesh/surface-distance';
-import { Judge } from '../../levels/picture/judge';
 import type { Primitive } from '../../levels/source-model';
 import type { TileLevel, TileRegion } from '../../levels/tileset/format';
+import { countCutTriangles, cutAt } from '../cut';
+import { concatenate, hashEdges, includes } from '../make/edges';
 import { moveBox, transformBox } from '../make/space';
-import type { Findings } from './findings';
-import { pictureBake, readBake, RegionReader, toTree } from './region-reader';
-import { listEdges } from './seams';
+import { BakeJudge, ERROR_LENIENCY } from './bake-judge';
+import type { Check, Findings } from './findings';
+import { readBake, RegionReader, toTree } from './region-reader';
 import { measureBackwardShare, measureStretchedShare, MOST_STRETCH } from './surface-checks';
 
-/** Distances are sampled, here and in the build, and not at the same points. */
-const ERROR_LENIENCY = 1.2;
 /** Of the radius: what the grid and 32-bit floats may add. */
 const ROUNDING = 1e-5;
 /** Of a level's area. */
 const MOST_FAULTY_SHARE = 0.1;
-/** The ceilings on off pixels themselves, of which the build uses only a share. */
-const JUDGING = { tolerance: 1, directions: 10, windowPx: 32 };
-/** The builder lets a proxy that saves much have four times its usual 60% of the ceiling. */
-const MOST_PROXY_SCORE = 4 * 0.6;
+/** A bake may have been made for this share of its error, and weighed against the mesh levels there. */
+const LEAST_BAKED_SHARE = 0.5;
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 /** Checks a region's levels against its bounds, its seams and its source. */
-export async function checkRegion(region: TileRegion, seams: number[], findings: Findings): Promise<void> {
+export async function checkRegion(region: TileRegion, seams: Float64Array, findings: Findings): Promise<void> {
   const { bounds, levels, origin, radius } = region;
   const slack = ROUNDING * radius;
   const isInside = (box: Box): boolean =>
@@ -34,77 +31,62 @@ export async function checkRegion(region: TileRegion, seams: number[], findings:
     findings.expect(
       'bounds',
       isInside(child.bounds),
-      () => `a region at ${child.bounds.join(', ')} leaves its parent's bounds`,
+      `a region at ${child.bounds.join(', ')} leaves its parent's bounds`,
     );
   }
   if (levels.length === 0) return;
 
-  // What stays beside a bake cannot be pictured with it, so only a bake that stands alone is judged.
-  const isJudged = ({ bake, mesh }: TileLevel): boolean => !!bake && !mesh;
-  const reader = new RegionReader(region, levels.some(isJudged));
+  const reader = new RegionReader(
+    region,
+    levels.some(({ bake }) => bake),
+  );
   const reference = await reader.readReference();
-  const { mesh } = reference.tree;
-  const backwardShare = measureBackwardShare(mesh, 0);
-  const judge =
-    levels.some(isJudged) &&
-    new Judge(reference.tree, reader.levels.palette.look, {
-      ...JUDGING,
-      modelRadius: measureRadius(mesh, measureBounds(mesh)),
-    });
+  const backwardShare = measureBackwardShare(reference.tree.mesh, 0);
+  const judge = new BakeJudge(reference.tree.mesh, reader.levels.palette.look);
+  const expect = ({ bake, mesh }: TileLevel, check: Check, isMet: boolean, fault: string): void =>
+    findings.expect(check, isMet, `${basename(bake ?? mesh!)}: ${fault}`);
 
-  for (const level of levels) {
-    const name = basename(level.bake ?? level.mesh!);
-    const error = level.error / reader.scale;
-    const primitives = level.mesh ? await reader.readMesh(level.mesh) : [];
-    const bake = level.bake ? await readBake(level.bake) : null;
-    const box = measure([...primitives, ...(bake?.kind === 'proxy' ? [bake] : [])]);
-    const fits =
-      box[0] === Infinity || reader.matrices.every((matrix) => isInside(moveBox(transformBox(box, matrix), origin)));
-    findings.expect('bounds', fits, () => `${name}: it has vertices outside its region's bounds`);
-
-    if (seams.length > 0) {
-      const lost = new Set(seams);
-      for (const edge of listEdges(primitives)) lost.delete(edge);
-      findings.expect(
-        'cracks',
-        lost.size === 0,
-        () => `${name}: it lacks ${lost.size} edges that it shares with a neighbour`,
-      );
-    }
-    if (bake && judge && isJudged(level)) {
-      const score = judge.score(pictureBake(bake), error);
-      findings.expect(
-        'errors',
-        score <= (bake.kind === 'proxy' ? MOST_PROXY_SCORE : 1),
-        () => `${name}: at its error it has ${percent(score)} of the ceiling on off pixels`,
-      );
-    }
-    if (bake || level.kind === 'source') continue;
-
+  const checkBounds = (level: TileLevel, shapes: Pick<Primitive, 'attributes'>[]): void => {
+    const box = shapes.reduce((box, { attributes }) => growBoxByPoints(box, attributes.position.array), emptyBox());
+    const fits = reader.matrices.every((matrix) => isInside(moveBox(transformBox(box, matrix), origin)));
+    expect(level, 'bounds', fits, "it has vertices outside its region's bounds");
+  };
+  const checkSeams = (level: TileLevel, primitives: Primitive[]): void => {
+    const edges = concatenate(primitives.map((primitive) => hashEdges(primitive, origin))).sort();
+    const lost = seams.filter((edge) => !includes(edges, edge)).length;
+    expect(level, 'cracks', lost === 0, `it lacks ${lost} edges that it shares with a neighbour`);
+  };
+  const checkBake = (level: TileLevel, bake: Bake): void => {
+    const meshTriangles = countCutTriangles(cutAt(region, LEAST_BAKED_SHARE * level.error, false));
+    const excess = judge.findExcess(bake, level.error / reader.scale, meshTriangles / reader.matrices.length);
+    expect(level, 'errors', !excess, `at its error it has ${percent(excess ?? 0)} of the ceiling on off pixels`);
+  };
+  const checkMesh = (level: TileLevel, primitives: Primitive[]): void => {
     const tree = toTree(primitives);
+    const error = level.error / reader.scale;
     const allowed = (ERROR_LENIENCY * (level.error + reference.error) + slack) / reader.scale;
     const distance = measureSurfaceDistance(reference.tree, tree, { atLeast: allowed, hasOwnVertices: true });
     const measured = (distance * reader.scale).toPrecision(4);
-    findings.expect(
+    expect(
+      level,
       'errors',
       distance <= allowed * (1 + ROUNDING),
-      () => `${name}: its error is given as ${level.error}, and measures ${measured}`,
+      `its error is given as ${level.error}, and measures ${measured}`,
     );
     const backward = measureBackwardShare(tree.mesh, error) - backwardShare;
-    findings.expect(
-      'normals',
-      backward <= MOST_FAULTY_SHARE,
-      () => `${name}: normals point inwards on ${percent(backward)} of it`,
-    );
+    expect(level, 'normals', backward <= MOST_FAULTY_SHARE, `normals point inwards on ${percent(backward)} of it`);
     const stretched = measureStretchedShare(tree.mesh, reference.tree, error);
-    findings.expect(
-      'stretch',
-      stretched <= MOST_FAULTY_SHARE,
-      () => `${name}: textures are stretched over ${MOST_STRETCH} times on ${percent(stretched)} of it`,
-    );
-  }
-}
+    const fault = `textures are stretched over ${MOST_STRETCH} times on ${percent(stretched)} of it`;
+    expect(level, 'stretch', stretched <= MOST_FAULTY_SHARE, fault);
+  };
 
-function measure(shapes: Pick<Primitive, 'attributes'>[]): Box {
-  return shapes.reduce((box, { attributes }) => growBoxByPoints(box, attributes.position.array), emptyBox());
+  for (const level of levels) {
+    const primitives = level.mesh ? await reader.readMesh(level.mesh) : [];
+    const bake = level.bake ? await readBake(level.bake) : null;
+    const shapes = bake?.kind === 'proxy' ? [...primitives, bake] : primitives;
+    if (shapes.length > 0) checkBounds(level, shapes);
+    if (seams.length > 0) checkSeams(level, primitives);
+    if (bake && judge.canJudge(primitives)) checkBake(level, bake);
+    if (level.kind === 'mesh') checkMesh(level, primitives);
+  }
 }

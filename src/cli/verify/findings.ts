@@ -12,8 +12,8 @@ export class Findings {
   /** How many things each check has looked at. */
   readonly counts = Object.fromEntries(CHECKS.map((check) => [check, 0])) as Record<Check, number>;
 
-  expect(check: Check, isMet: boolean, describe: () => string): void {
+  expect(check: Check, isMet: boolean, message: string): void {
     this.counts[check]++;
-    if (!isMet) this.faults.push({ check, message: describe() });
+    if (!isMet) this.faults.push({ check, message });
   }
 }

@@ -13,7 +13,7 @@ export function loadTileset(folder: string, findings: Findings): TileRegion {
   const checkFile = (path: string): boolean => {
     if (!verdicts.has(path)) {
       const problem = findProblem(path, folder);
-      findings.expect('files', !problem, () => `${relative(folder, path)}: ${problem}`);
+      findings.expect('files', !problem, `${relative(folder, path)}: ${problem}`);
       verdicts.set(path, !problem);
     }
     return verdicts.get(path)!;

@@ -12,7 +12,7 @@ import { decodeBake } from '../../levels/tileset/bake-file';
 import { decodeCopies } from '../../levels/tileset/copies-file';
 import type { TileRegion } from '../../levels/tileset/format';
 import { decodeMesh } from '../../levels/tileset/mesh-file';
-import { chooseCut } from '../cut';
+import { chooseCut, errorOfCut } from '../cut';
 import { decodeBakeImage } from '../write/encode-image';
 import { LevelReader } from '../write/read-level';
 import { listMatrices } from '../write/write-copies';
@@ -58,13 +58,13 @@ export class RegionReader {
   async readReference(): Promise<{ tree: TriangleTree; error: number }> {
     const { region } = this;
     if (region.children.length === 0) return { tree: toTree(await this.readMesh(region.levels[0].mesh!)), error: 0 };
-    const cut = chooseCut<TileRegion>({ ...region, levels: [] }, MOST_REFERENCE_TRIANGLES);
+    const cut = chooseCut(region, MOST_REFERENCE_TRIANGLES);
     const placed: Primitive[][] = [];
     for (const { region: piece, level } of cut) {
       const placing = { ...piece, firstPart: piece.firstPart - region.firstPart };
       placed.push(this.levels.place(await this.readMesh(level.mesh!), placing, region.origin));
     }
-    return { tree: toTree(placed.flat()), error: cut.reduce((most, { level }) => Math.max(most, level.error), 0) };
+    return { tree: toTree(placed.flat()), error: errorOfCut(cut) };
   }
 }
 

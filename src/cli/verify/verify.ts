@@ -5,7 +5,6 @@ import { checkRegion } from './check-region';
 import { writeContactSheet } from './contact-sheet';
 import { Findings, type Check, type Fault } from './findings';
 import { loadTileset } from './load-tileset';
-import { readGeometry } from './region-reader';
 import { findSeams } from './seams';
 
 export interface VerifyOptions {
@@ -32,11 +31,11 @@ export async function verify(output: string, options: VerifyOptions = {}): Promi
   const root = loadTileset(folder, findings);
   if (findings.faults.length > 0) return report;
 
-  const seams = await findSeams(root, readGeometry);
+  const seams = await findSeams(root);
   const regions = listRegions(root);
   for (const [done, region] of regions.entries()) {
     onProgress?.({ done, total: regions.length });
-    await checkRegion(region, seams.get(region) ?? [], findings);
+    await checkRegion(region, seams.get(region)!, findings);
   }
   if (!contactSheet) return report;
   await writeContactSheet(root, contactSheet);

@@ -4,6 +4,8 @@ import { mapUris, type RegionRecord, type TileLevel } from '../../levels/tileset
 export interface BuiltRegion extends RegionRecord {
   levels: BuiltLevel[];
   children: BuiltRegion[];
+  /** A file of points: the start and the end of each edge where another region goes on. */
+  border?: string;
 }
 
 export interface BuiltLevel extends TileLevel {

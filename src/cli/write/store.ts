@@ -17,19 +17,33 @@ export class Store {
     this.workFolder = join(folder, WORK_FOLDER);
   }
 
-  /** Writes a file into `tiles/`, and returns its name, which is the hash of its bytes. */
+  /** Writes a file, and returns its name, which is the hash of its bytes. */
   put(content: Uint8Array | string, extension: string): string {
     const name = `${hashOf(content)}.${extension}`;
-    this.replace(join(this.tilesFolder, name), content);
+    this.replace(this.pathOf(name), content);
     return name;
   }
 
   get(name: string): Uint8Array {
-    return readFileSync(join(this.tilesFolder, name));
+    return readFileSync(this.pathOf(name));
+  }
+
+  /** x, y, z triples that one job leaves for another. */
+  putPoints({ buffer, byteOffset, byteLength }: Float64Array): string {
+    return this.put(new Uint8Array(buffer, byteOffset, byteLength), 'points');
+  }
+
+  getPoints(name: string | undefined): Float64Array {
+    return new Float64Array(new Uint8Array(name ? this.get(name) : []).buffer);
   }
 
   has(name: string): boolean {
-    return existsSync(join(this.tilesFolder, name));
+    return existsSync(this.pathOf(name));
+  }
+
+  /** What only the build needs is kept apart from what is deployed. */
+  pathOf(name: string): string {
+    return join(/\.(job|points)$/.test(name) ? this.workFolder : this.tilesFolder, name);
   }
 
   replace(path: string, content: Uint8Array | string): void {

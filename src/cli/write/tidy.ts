@@ -6,7 +6,7 @@ import { hashFile } from '../hash';
 import { INDEX_NAME, type Store } from './store';
 
 const TILE_NAME = /^[\da-f]{24}\.\w+$/;
-const WORK_NAME = /^[\da-f]{24}\.job$|^[\da-f-]{36}\.draft$/;
+const WORK_NAME = /^[\da-f]{24}\.(job|points)$|^[\da-f-]{36}\.draft$/;
 
 /** Throws when the output cannot be written, or holds a `tileset.json` that is someone else's. */
 export async function checkOutput({ folder }: Store): Promise<void> {

@@ -85,6 +85,6 @@ function chooseTiles({ levels }: BuiltRegion, aboveError: number): BuiltLevel[] 
   return chosen;
 }
 
-function toRecord({ children: _children, levels, ...region }: BuiltRegion): RegionRecord {
+function toRecord({ children: _children, border: _border, levels, ...region }: BuiltRegion): RegionRecord {
   return { ...region, levels: levels.map(({ content: _content, contentImages: _images, ...level }) => level) };
 }

@@ -11,7 +11,7 @@ export interface JoinedMesh {
 
 export const MATERIAL = 3;
 export const PART = 4;
-/** The least depth in the tree at which a split runs through the vertex; infinite when none does. */
+/** The least depth in the tree at which a split runs through the vertex; infinite when none does, -1 when it came locked. */
 export const CUT_DEPTH = 5;
 /** How far the surface strayed, in model units, when the vertex was once collapsed; 0 when that is not known. */
 export const STRAY = 6;
@@ -32,11 +32,11 @@ export function joinPrimitives(primitives: readonly Primitive[]): JoinedMesh {
   const color = slots.get('color');
   let firstVertex = 0;
   let nextIndex = 0;
-  for (const { material, attributes, parts, indices: ownIndices } of primitives) {
+  for (const { material, attributes, parts, locked, indices: ownIndices } of primitives) {
     for (let vertex = 0, at = firstVertex * stride; vertex < parts.length; vertex++, at += stride) {
       vertices[at + MATERIAL] = material;
       vertices[at + PART] = parts[vertex];
-      vertices[at + CUT_DEPTH] = Infinity;
+      vertices[at + CUT_DEPTH] = locked?.[vertex] ? -1 : Infinity;
       if (color) for (let item = 0; item < color.size; item++) vertices[at + color.offset + item] = 1;
     }
     for (const [name, { array, itemSize }] of Object.entries(attributes)) {
@@ -92,6 +92,14 @@ export function countVertices({ vertices, layout }: JoinedMesh): number {
 
 export function countTriangles({ indices }: JoinedMesh): number {
   return indices.length / 3;
+}
+
+/** For each vertex, 1 when a split made above `depth` runs through it. */
+export function findCuts(mesh: JoinedMesh, depth: number): Uint8Array {
+  const cuts = new Uint8Array(countVertices(mesh));
+  for (let vertex = 0; vertex < cuts.length; vertex++)
+    if (mesh.vertices[vertex * mesh.layout.stride + CUT_DEPTH] < depth) cuts[vertex] = 1;
+  return cuts;
 }
 
 /** The numbers of the materials in use. */

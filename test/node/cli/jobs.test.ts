@@ -7,7 +7,7 @@ import { makeFolder, makeGlb, makeHills, makeRamp } from './files';
 import { buildAndOpen, fingerprint, start, startCommand, type Running } from './output';
 
 const site: Record<string, Uint8Array> = {};
-for (let at = 0; at < 7; at++) site[`plot ${at}.glb`] = await makeGlb(makeHills(3 + at, at * 12));
+for (let at = 0; at < 7; at++) site[`plot ${at}.glb`] = await makeGlb(makeHills(6, at * 10));
 const hasRedis = (process.env.PATH ?? '').split(':').some((folder) => existsSync(join(folder, 'redis-server')));
 
 let expected: Record<string, string>;
@@ -15,12 +15,12 @@ beforeAll(async () => void (expected = fingerprint((await buildAndOpen(makeFolde
 
 describe('a second build', () => {
   it('redoes only what a change touches, and leaves no stale file', async () => {
-    const input = makeFolder({ ...site, 'plot 6.glb': await makeGlb(makeHills(8, 72)) });
+    const input = makeFolder({ ...site, 'plot 6.glb': await makeGlb(makeHills(6, 60), await makeRamp(4)) });
     const { output, report } = await buildAndOpen(input);
-    expect(report).toMatchObject({ inputs: 7, jobs: 10, reusedJobs: 0 });
+    expect(report).toMatchObject({ inputs: 7, jobs: 3 * 7 + 3, reusedJobs: 0 });
     writeFileSync(join(input, 'plot 6.glb'), site['plot 6.glb']);
-    // The file, its group and the root.
-    expect((await buildAndOpen(input, { output })).report.reusedJobs).toBe(7);
+    // The file's outline and levels, its group and the root. Its border is as it was.
+    expect((await buildAndOpen(input, { output })).report.reusedJobs).toBe(24 - 4);
     expect(fingerprint(output)).toEqual(expected);
     rmSync(
       join(
@@ -28,7 +28,7 @@ describe('a second build', () => {
         Object.keys(expected).find((name) => name.endsWith('.glb'))!,
       ),
     );
-    expect((await buildAndOpen(input, { output })).report.reusedJobs).toBe(9);
+    expect((await buildAndOpen(input, { output })).report.reusedJobs).toBe(24 - 1);
     expect(fingerprint(output)).toEqual(expected);
   });
 

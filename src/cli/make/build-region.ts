@@ -1,0 +1,35 @@
+import { buildLevelTree } from '../../levels/build-level-tree';
+import type { Vector } from '../../levels/picture/view';
+import type { Primitive } from '../../levels/source-model';
+import type { Settings } from '../settings';
+import type { BuiltRegion } from '../write/built-region';
+import { Store } from '../write/store';
+import { writeTree } from '../write/write-tree';
+import { listBorder } from './border';
+import type { Palette } from './palette';
+import { buildRatioTree } from './ratio-tree';
+
+/** Plain data, so that it can go to another thread. */
+export interface RegionOrder {
+  palette: Pick<Palette, 'materials' | 'look'>;
+  origin: Vector;
+  gridExponent: number;
+  settings: Settings;
+  /** The output folder. */
+  output: string;
+  /** Of a repeated mesh. */
+  copies?: number;
+}
+
+/** Makes the tree of levels of some triangles, and writes its files. */
+export async function buildRegion(primitives: Primitive[], order: RegionOrder): Promise<BuiltRegion> {
+  const { palette, origin, gridExponent, settings, copies = 1 } = order;
+  const { ratios, tileTriangles: leafTriangles, bake } = settings;
+  const store = new Store(order.output);
+  const tree = await (ratios
+    ? buildRatioTree(primitives, ratios, leafTriangles)
+    : buildLevelTree({ primitives, ...palette.look }, { leafTriangles, bake, copies }));
+  const region = await writeTree(tree, { store, settings, materials: palette.materials, origin, gridExponent });
+  const border = listBorder(primitives, origin);
+  return { ...region, border: border.length > 0 ? store.putPoints(border) : undefined };
+}
