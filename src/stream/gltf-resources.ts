@@ -7,7 +7,7 @@ import { checkLength, type GltfJson } from './gltf-file';
 export interface ResourceRequest {
   baseUrl: string;
   /** A GLB's own buffer. */
-  binary: ArrayBuffer | undefined;
+  getBinary(): ArrayBuffer | undefined;
   /** Throws errors that read on from the file's name. */
   read(url: string): Promise<ArrayBuffer>;
   onBitmap?(bitmap: ImageBitmap): void;
@@ -17,7 +17,7 @@ export interface ResourceRequest {
 
 /** Takes over the loading of a file's buffers and images, which three would fetch by itself. */
 export function resourcesPlugin(parser: GLTFParser, request: ResourceRequest): GLTFLoaderPlugin {
-  const { baseUrl, binary } = request;
+  const { baseUrl } = request;
   const json = parser.json as GltfJson;
 
   const resolve = (uri: string): string =>
@@ -25,13 +25,14 @@ export function resourcesPlugin(parser: GLTFParser, request: ResourceRequest): G
   const fetchBytes = (uri: string): Promise<ArrayBuffer> => request.read(resolve(uri));
   const fail = (subject: 'buffer' | 'texture', uri: string | undefined, index: number) => (cause: Error) => {
     const name = uri ? nameOfUrl(resolve(uri)) : `number ${index}`;
-    request.onFailure(new Error(`needs the ${subject} ${name}, which ${cause.message}`, { cause }), subject);
-    throw cause;
+    const error = new Error(`needs the ${subject} ${name}, which ${cause.message}`, { cause });
+    request.onFailure(error, subject);
+    throw new Error(`it ${error.message}`, { cause });
   };
 
   const loadBuffer = async (index: number): Promise<ArrayBuffer> => {
     const { uri, byteLength } = json.buffers[index];
-    const bytes = uri ? await fetchBytes(uri) : binary;
+    const bytes = uri ? await fetchBytes(uri) : request.getBinary();
     if (!bytes) throw new Error('is not in the file. Export the model again.');
     checkLength(bytes, byteLength);
     return bytes;

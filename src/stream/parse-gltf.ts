@@ -19,7 +19,7 @@ export async function parseGltf(request: ParseRequest): Promise<GLTF> {
   const { file, baseUrl, signal } = request;
   const onBitmap = (bitmap: ImageBitmap): void => closeOnAbort(bitmap, signal);
   const loader = new GLTFLoader()
-    .register((parser) => resourcesPlugin(parser, { ...request, binary: file.binary, onBitmap }))
+    .register((parser) => resourcesPlugin(parser, { ...request, getBinary: () => file.binary, onBitmap }))
     .register((parser) => pacingPlugin(parser, signal))
     .register(msftLodPlugin);
   signal.throwIfAborted();

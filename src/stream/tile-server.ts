@@ -13,7 +13,8 @@ export class TileError extends Error {
   /** For whatever went wrong while a file was loaded. */
   static from(url: string, cause: unknown): TileError {
     if (cause instanceof TileError) return cause;
-    return new TileError(url, `could not be read: ${cause instanceof Error ? cause.message : String(cause)}.`, cause);
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    return new TileError(url, `could not be read: ${reason.replace(/\.$/, '')}.`, cause);
   }
 }
 

@@ -59,7 +59,7 @@ export class FilesPlugin {
     const { signal } = this.lifetime;
     return resourcesPlugin(parser, {
       baseUrl: this.preprocessURL(parser.options.path),
-      binary: parser.extensions.KHR_binary_glTF?.body,
+      getBinary: () => parser.extensions.KHR_binary_glTF?.body,
       read: (url) => this.server.download(url, signal),
       onFailure: ({ message, cause }, subject) => {
         // A buffer fails its tile, which is reported. A texture may be that of many tiles.
