@@ -6,9 +6,11 @@ import { benchModels } from './node/bench-models';
 import { benchScene } from './node/bench-scene';
 import { openSession, RESULTS_FOLDER } from './node/session';
 import { SETUPS } from './setups';
+import { benchTwin } from './twin/bench-twin';
 
 const USAGE = `npm run bench -- [scene...] [--view a,b] [--setup a,b] [--small] [--main-only] [--no-antialias] [--gpu]
 npm run bench -- models [--model text,text] [--gpu]
+npm run bench -- twin [--setup a,b] [--small]
 
   scene           ${Object.keys(CASES).join(', ')}; all by default
   --view          street, roof or aerial, in the scenes that have them
@@ -33,9 +35,9 @@ const { values, positionals } = parseArgs({
   },
 });
 const [views, setups, models] = [values.view, values.setup, values.model].map((list) => list?.split(',') ?? []);
-const names = positionals.length > 0 ? positionals : Object.keys(CASES);
+const names = positionals.length > 0 ? positionals : [...Object.keys(CASES), 'twin'];
 const unknown = [
-  ...names.filter((name) => name !== 'models' && !CASES[name]),
+  ...names.filter((name) => name !== 'models' && name !== 'twin' && !CASES[name]),
   ...setups.filter((name) => !(name in SETUPS)),
 ];
 if (values.help || unknown.length > 0) {
@@ -46,7 +48,8 @@ if (values.help || unknown.length > 0) {
 const session = await openSession(values.gpu);
 console.log(`${session.machine}\nScenes are 1280 x 720. Times are medians of (n) frames, with the camera moving.`);
 for (const name of names) {
-  if (!modelsFolder && (name === 'models' || CASES[name].needsModels)) {
+  if (name === 'twin') await benchTwin(session, setups, values.small);
+  else if (!modelsFolder && (name === 'models' || CASES[name].needsModels)) {
     console.log(`\n## ${name}\n\nNot run: set R3F_LOD_MODELS to a folder of models.`);
   } else if (name === 'models') {
     const isWanted = (file: string): boolean => models.length === 0 || models.some((text) => file.includes(text));
