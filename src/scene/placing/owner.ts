@@ -74,7 +74,8 @@ export class Owner extends Stance implements User {
   styleOf(node: NodeWatch, copy: number, target: Style): Style {
     const { styles } = this;
     target.color = this.instances?.getColor(copy, new Color()) ?? undefined;
-    return target.inherit(styles.size > 0 ? styles.resolve(node, this.partTable!) : styles.whole);
+    if (styles.size === 0) return target.inherit(styles.whole);
+    return target.inherit(styles.resolvePart((this.source?.tiles ?? this.partTable!).partOf(node)));
   }
 
   /** Call after each React render. `jsx` is the group that holds the children. */

@@ -101,7 +101,8 @@ export class PartMesh extends Mesh {
 }
 
 /** Of authored levels, only the finest that has the part counts. */
-function findFinestMeshes({ template, partTable }: Owner, id: string): NodeWatch[] {
+function findFinestMeshes({ source, template, partTable }: Owner, id: string): NodeWatch[] {
+  if (source?.tiles) return source.tiles.meshesOf(id);
   const meshes = partTable?.drawablesOf(id).filter(({ mesh }) => mesh?.runs.length) ?? [];
   const levels = meshes.map((node) => template!.layout.levelOf(node)?.level ?? -1);
   const finest = levels.reduce((least, level) => (level < 0 ? least : Math.min(least, level)), Infinity);

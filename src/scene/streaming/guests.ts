@@ -38,7 +38,7 @@ export class Guests {
     owner.world.population.placements.reserve(parts?.length ?? 1);
     if (!parts) this.add(plain, 0);
     parts?.forEach((row, copy) => {
-      const style = rows && styles.size > 0 ? styles.resolvePart(rows.partOf(row)) : styles.whole;
+      const style = rows && styles.size > 0 ? placed.shownParts.styleInTiles(rows, row) : styles.whole;
       if (style.shownOpacity > 0)
         this.add(style.looksLike(styles.whole) ? plain : this.createStyled(style, look), copy);
     });

@@ -8,6 +8,7 @@ import { Piece } from '../template/piece';
 import { NodeWatch } from '../watch/node-watch';
 import { castAtTiles } from './cast-at-tiles';
 import { Guests } from './guests';
+import { StreamedParts } from './streamed-parts';
 import { TileLook } from './tile-look';
 import { rowsIn, sortRows, TileStyles } from './tile-styles';
 import type { Node, Tileset } from './tileset';
@@ -24,6 +25,7 @@ export class PlacedTiles extends PlacedPiece {
     restylePart: (): boolean => false,
     reset: (): void => this.forgetStyles(),
   };
+  readonly shownParts: StreamedParts;
   private tileStyles: TileStyles | null = null;
   /** By region, then by instance. */
   private readonly guests = new Map<Node, Map<number, Guests>>();
@@ -36,6 +38,7 @@ export class PlacedTiles extends PlacedPiece {
   ) {
     super(new Piece(new NodeWatch(new Group(), null, false, owner.world.workshop)), owner);
     this.piece.offset.fromArray(tileset.root.outerFrame.origin);
+    this.shownParts = new StreamedParts(tileset, owner);
     tileset.users.add(this);
     owner.placed.set(this.piece, this);
   }
@@ -61,6 +64,16 @@ export class PlacedTiles extends PlacedPiece {
     return rows.measure(id, target).applyMatrix4(owner.getCopyMatrix(0, matrix));
   }
 
+  /** For an `<LODPart>`. Empty until its tiles have loaded. */
+  meshesOf(id: string): NodeWatch[] {
+    return [...(this.shownParts.get(id)?.content?.meshes ?? [])];
+  }
+
+  /** Of one of those meshes. */
+  partOf({ object }: NodeWatch): LODPartInfo | null {
+    return this.rows!.partOf(object.userData.row);
+  }
+
   castRay(copy: number, raycaster: Raycaster, hits: Intersection[]): void {
     castAtTiles(this, copy, raycaster, hits);
   }
@@ -69,8 +82,7 @@ export class PlacedTiles extends PlacedPiece {
     const { owner, tileset } = this;
     // A part that is to be hidden must not show while the table is on its way.
     if (this.crowds.length === 0 && owner.styles.size > 0 && !tileset.partTable) return;
-    if (owner.group.partMeshes?.size)
-      owner.world.notices.warn('<LODPart> shows nothing of a tileset. Use getPartBounds.');
+    if (owner.group.partMeshes) this.shownParts.follow(this.rows);
     this.followStyles();
     if (this.needsDress) this.dropGuests(() => true);
     super.refresh(ownerMoved, false);
@@ -102,6 +114,8 @@ export class PlacedTiles extends PlacedPiece {
 
   override dispose(): void {
     this.dropGuests(() => true);
+    this.shownParts.dispose();
+    this.forgetStyles();
     super.dispose();
     this.tileset.users.delete(this);
     this.owner.placed.delete(this.piece);
@@ -119,16 +133,18 @@ export class PlacedTiles extends PlacedPiece {
     const { styles, world } = this.owner;
     const rows = styles.size + styles.changed.length > 0 && this.rows;
     if (!rows || (this.tileStyles && styles.changed.length === 0)) return;
-    const changedRows = (this.tileStyles ? styles.changed : styles.ids).flatMap((id) => {
-      const own = [...rows.rowsOf(id)];
-      if (own.length === 0)
-        world.notices.warn(`the model has no part with the id ${JSON.stringify(id)}. getParts() lists those it has.`);
-      return own;
-    });
+    const changedRows = (this.tileStyles ? styles.changed : [...styles.ids, ...this.shownParts.keys()]).flatMap(
+      (id) => {
+        const own = [...rows.rowsOf(id)];
+        if (own.length === 0 && styles.names(id))
+          world.notices.warn(`the model has no part with the id ${JSON.stringify(id)}. getParts() lists those it has.`);
+        return own;
+      },
+    );
     styles.changed.length = 0;
     this.needsDress ||= !this.tileStyles;
     const tileStyles = (this.tileStyles ??= new TileStyles(rows, styles));
-    if (tileStyles.follow(changedRows)) {
+    if (tileStyles.follow(changedRows, (row) => this.shownParts.styleInTiles(rows, row))) {
       for (const look of this.tileset.looks.values()) if (look.dress.parts === tileStyles) look.followStyles();
     }
     if (this.guests.size === 0) return;

@@ -87,8 +87,10 @@ export class TilePlanner {
   private surveyViews(): void {
     const { passes, main } = this.world.views;
     this.cache.beginPlan();
-    for (const { root, users } of this.tilesets)
+    for (const { root, users } of this.tilesets) {
       if (root.cover && users.size > 0) this.cache.need(root.cover, Need.cover);
+      for (const { shownParts } of users) for (const part of shownParts.values()) part.ask();
+    }
     for (const { selection } of passes.list()) {
       this.survey.run(selection, selection.view, Need.wanted, selection === main.selection ? 1 : OTHER_VIEW_WEIGHT);
     }

@@ -3,6 +3,7 @@ import type { PartPalette } from '../../render/part-palette';
 import type { PartRows } from '../../stream/part-rows';
 import { BundleStyles } from '../placing/bundle-styles';
 import type { PartStyles } from '../placing/part-styles';
+import type { Style } from '../placing/style';
 import type { Node } from './tileset';
 
 /** What part styles do to one region. */
@@ -25,7 +26,7 @@ export class TileStyles {
   private regions = new WeakMap<Node, RegionStyle>();
 
   constructor(
-    private readonly rows: PartRows,
+    rows: PartRows,
     private readonly styles: PartStyles,
   ) {
     this.byRow = new BundleStyles({ members: rows.rows });
@@ -37,11 +38,11 @@ export class TileStyles {
   }
 
   /** Takes over the styles of some rows, and tells whether more than the palette has changed. */
-  follow(changedRows: Iterable<number>): boolean {
-    const { styles, rows } = this;
+  follow(changedRows: Iterable<number>, styleOf: (row: number) => Style): boolean {
+    const { styles } = this;
     let hasChanged = false;
     for (const row of changedRows) {
-      hasChanged = this.byRow.set(row, styles.resolvePart(rows.partOf(row)), styles.whole) || hasChanged;
+      hasChanged = this.byRow.set(row, styleOf(row), styles.whole) || hasChanged;
     }
     if (!hasChanged) return false;
     this.dress = this.byRow.dress(styles.whole);

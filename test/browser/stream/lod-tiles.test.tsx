@@ -6,7 +6,7 @@ import { StrictMode, type ReactNode } from 'react';
 import { Box3, Sphere, Vector3 } from 'three';
 import { beforeEach, expect, inject, test, vi } from 'vitest';
 import type { Fault } from '../../../bench/streaming/server';
-import { expectSamePicture, isBlue } from '../components/world-stage';
+import { expectSamePicture } from '../components/world-stage';
 import { Host, listRegions } from './host';
 import { aim, countHoles, Daylight, openTown, OVERHEAD, rest, STREET, streaming, Town } from './town';
 
@@ -70,8 +70,8 @@ test('it is within the budget in every frame, also while it moves and after the 
   let tiles!: TilesRenderer;
   await world.mount(lit({ src: host.src, extendTiles: (made) => (tiles = made) }));
   for (const [memoryMB, x] of [
-    [1.5, -50],
-    [1.5, 50],
+    [1.1, -50],
+    [1.1, 50],
     [0.6, 50],
   ]) {
     world.store.getState().configure({ budget: { memoryMB } });
@@ -106,7 +106,7 @@ test("a tile's own images get the query, the world's fetch and retries, and one 
   };
   await showWith([503], false);
   expect(world.errors).toEqual([]);
-  expect(world.stage.countPixels(isBlue)).toBeGreaterThan(100);
+  expect(world.stage.countPixels((red, _green, blue) => blue > 2 * red + 30)).toBeGreaterThan(100);
   await showWith([404], true);
   expect(world.errors).toEqual([expect.stringContaining(`${image}, which was answered with HTTP 404`)]);
 });
