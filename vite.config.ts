@@ -8,6 +8,8 @@ const entry = Object.fromEntries(
   Object.keys(manifest.exports)
     .filter((subpath) => !subpath.endsWith('.json'))
     .map((subpath) => `${subpath}/index`.slice('./'.length))
+    // The command, and the modules that its threads load.
+    .concat('cli/main', 'cli/jobs/job', 'cli/make/build-pieces')
     .map((name) => [name, `src/${name}.ts`]),
 );
 
@@ -17,8 +19,7 @@ const isExternal = (id: string): boolean =>
 
 export default defineConfig({
   build: {
-    // The command, and the module that its threads load.
-    lib: { entry: { ...entry, 'cli/main': 'src/cli/main.ts', 'cli/jobs/job': 'src/cli/jobs/job.ts' }, formats: ['es'] },
+    lib: { entry, formats: ['es'] },
     target: 'es2022',
     minify: false,
     sourcemap: true,

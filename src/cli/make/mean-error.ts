@@ -5,18 +5,13 @@ import type { Primitive } from '../../levels/source-model';
 
 const SAMPLES = 256;
 
-/** Of the positions alone. */
-export function buildSurface(primitives: readonly Primitive[]): TriangleTree {
-  const bare = primitives.map((primitive) => ({
-    ...primitive,
-    attributes: { position: primitive.attributes.position },
-  }));
-  return buildTriangleTree(joinPrimitives(bare));
+export function toTree(primitives: readonly Primitive[]): TriangleTree {
+  return buildTriangleTree(joinPrimitives(primitives));
 }
 
 /** The mean distance to a level from evenly picked vertices of its source. */
-export function measureMeanError(source: readonly Primitive[], level: readonly Primitive[]): number {
-  const nearest = new NearestSurface(buildSurface(level));
+export function measureMeanError(source: readonly Primitive[], level: TriangleTree): number {
+  const nearest = new NearestSurface(level);
   const stride = Math.ceil(source.reduce((sum, { parts }) => sum + parts.length, 0) / SAMPLES);
   let sum = 0;
   let count = 0;

@@ -9,6 +9,8 @@ import { toPrimitives } from '../../levels/mesh/to-primitives';
 import { buildTriangleTree } from '../../levels/mesh/triangle-tree';
 import { weld } from '../../levels/mesh/weld';
 import type { Primitive } from '../../levels/source-model';
+import type { MeasuredLevel } from '../write/write-tree';
+import { measureMeanError } from './mean-error';
 
 /** Splits a model as usual, and gives each leaf a level at each share of its triangles, largest first. */
 export async function buildRatioTree(
@@ -25,16 +27,18 @@ export async function buildRatioTree(
     }
     const sourceTree = buildTriangleTree(source);
     let finer: Reduction = { tree: sourceTree, distance: 0, estimate: 0 };
-    tree.levels.push({ kind: 'source', error: 0, primitives: toPrimitives(source) });
+    const sourcePrimitives = toPrimitives(source);
+    const levels: MeasuredLevel[] = [{ kind: 'source', error: 0, primitives: sourcePrimitives }];
     for (const ratio of ratios) {
       const targetTriangles = Math.ceil(countTriangles(source) * ratio);
       const options = { targetTriangles, errorLimit: tree.radius, depth, attempts: 1, leastDistance: finer.distance };
       const level = reduce(sourceTree, finer, options);
       if (!level || countTriangles(level.tree.mesh) >= countTriangles(finer.tree.mesh)) break;
-      tree.levels.push({ kind: 'mesh', error: level.distance, primitives: toPrimitives(level.tree.mesh) });
+      const meanError = measureMeanError(sourcePrimitives, level.tree);
+      levels.push({ kind: 'mesh', error: level.distance, meanError, primitives: toPrimitives(level.tree.mesh) });
       finer = level;
     }
-    return tree;
+    return { ...tree, levels };
   };
   return build(weld(joinPrimitives(primitives)), 0);
 }

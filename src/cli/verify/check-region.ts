@@ -6,10 +6,11 @@ import type { Primitive } from '../../levels/source-model';
 import type { TileLevel, TileRegion } from '../../levels/tileset/format';
 import { countCutTriangles, cutAt } from '../cut';
 import { concatenate, hashEdges, includes } from '../make/edges';
+import { toTree } from '../make/mean-error';
 import { moveBox, transformBox } from '../make/space';
 import { BakeJudge, ERROR_LENIENCY } from './bake-judge';
 import type { Check, Findings } from './findings';
-import { readBake, RegionReader, toTree } from './region-reader';
+import { readBake, RegionReader } from './region-reader';
 import { measureBackwardShare, measureStretchedShare, MOST_STRETCH } from './surface-checks';
 
 /** Of the radius: what the grid and 32-bit floats may add. */

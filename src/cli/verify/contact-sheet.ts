@@ -7,8 +7,9 @@ import type { Picture } from '../../levels/off-pixels';
 import { pictureMesh, type Subject } from '../../levels/picture/picture-mesh';
 import { viewFrom, type View } from '../../levels/picture/view';
 import type { TileLevel, TileRegion } from '../../levels/tileset/format';
+import { toTree } from '../make/mean-error';
 import { centerOf } from '../make/space';
-import { pictureBake, readBake, RegionReader, toTree } from './region-reader';
+import { pictureBake, readBake, RegionReader } from './region-reader';
 
 const CELL_PX = 192;
 const LABEL_PX = 32;

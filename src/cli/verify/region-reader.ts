@@ -3,8 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { Matrix4 } from 'three';
 import type { Bake } from '../../levels/bake';
 import { pictureImpostor } from '../../levels/impostor/picture-impostor';
-import { joinPrimitives } from '../../levels/mesh/joined-mesh';
-import { buildTriangleTree, type TriangleTree } from '../../levels/mesh/triangle-tree';
+import type { TriangleTree } from '../../levels/mesh/triangle-tree';
 import type { Subject } from '../../levels/picture/picture-mesh';
 import { pictureProxy } from '../../levels/proxy/picture-proxy';
 import type { Primitive } from '../../levels/source-model';
@@ -13,6 +12,7 @@ import { decodeCopies } from '../../levels/tileset/copies-file';
 import type { TileRegion } from '../../levels/tileset/format';
 import { decodeMesh } from '../../levels/tileset/mesh-file';
 import { chooseCut, errorOfCut } from '../cut';
+import { toTree } from '../make/mean-error';
 import { decodeBakeImage } from '../write/encode-image';
 import { LevelReader } from '../write/read-level';
 import { listMatrices } from '../write/write-copies';
@@ -66,8 +66,4 @@ export class RegionReader {
     }
     return { tree: toTree(placed.flat()), error: errorOfCut(cut) };
   }
-}
-
-export function toTree(primitives: readonly Primitive[]): TriangleTree {
-  return buildTriangleTree(joinPrimitives(primitives));
 }

@@ -1,5 +1,6 @@
 import sharp from 'sharp';
 import { getMipmaps } from '../../levels/picture/mipmaps';
+import type { SourceTexture } from '../../levels/source-model';
 import type { DecodeImage, EncodeImage } from '../../levels/tileset/bake-file';
 import type { Image, ImageFile } from '../read/image';
 import type { Settings } from '../settings';
@@ -14,10 +15,10 @@ const NEAR_LOSSLESS_QUALITY = 40;
 export async function encodeFitted(image: Image, fit: Fit, format: Settings['textureFormat']): Promise<ImageFile> {
   const { mipmap, crop, isCropped, needsAlpha } = fit;
   if (mipmap === 0 && !isCropped && image.original) return image.original;
-  const { width, height, data } = mipmap === 0 ? image.pixels : getMipmaps(image.pixels)[mipmap];
+  const data = cutOut(mipmap === 0 ? image.pixels : getMipmaps(image.pixels)[mipmap], crop);
   const hasAlpha = needsAlpha && data.some((byte, at) => at % 4 === 3 && byte < 255);
-  const whole = sharp(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
-  const pixels = hasAlpha ? whole.extract(crop) : whole.extract(crop).removeAlpha();
+  const rgba = sharp(data, { raw: { width: crop.width, height: crop.height, channels: 4 }, limitInputPixels: false });
+  const pixels = hasAlpha ? rgba : rgba.removeAlpha();
   const isSmall = crop.width * crop.height <= LEAST_LOSSY_TEXELS;
   if (format === 'webp') {
     const options = { quality: QUALITY, lossless: isSmall, smartSubsample: true, exact: true, effort: 2 };
@@ -29,6 +30,16 @@ export async function encodeFitted(image: Image, fit: Fit, format: Settings['tex
   // Normal and roughness maps have as much detail in one channel as in another.
   const chromaSubsampling = image.pixels.srgb && mipmap === 0 ? '4:2:0' : '4:4:4';
   return { bytes: await pixels.jpeg({ quality: QUALITY, chromaSubsampling }).toBuffer(), extension: 'jpg' };
+}
+
+/** sharp would copy the whole image for each crop. */
+function cutOut({ width, data }: SourceTexture, crop: Fit['crop']): Uint8Array {
+  const texels = new Uint8Array(crop.width * crop.height * 4);
+  for (let row = 0; row < crop.height; row++) {
+    const start = ((crop.top + row) * width + crop.left) * 4;
+    texels.set(data.subarray(start, start + crop.width * 4), row * crop.width * 4);
+  }
+  return texels;
 }
 
 export const encodeBakeImage: EncodeImage = (rgb, width, height, exact) =>

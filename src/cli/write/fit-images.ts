@@ -26,7 +26,7 @@ export interface ImageUse {
   needsAlpha: boolean;
 }
 
-const TRIANGLE_SAMPLES = 1024;
+const TRIANGLE_SAMPLES = 512;
 const COVERED_SHARE = 0.9;
 /** Keeps filtering and the first mipmaps right at a crop's edge. */
 const GUTTER_TEXELS = 8;
@@ -90,10 +90,14 @@ function measureSlot({ attributes, indices }: Primitive, slot: TextureSlot): Omi
 
   const texelsPerUvArea = slot.image.pixels.width * slot.image.pixels.height * Math.abs(matrix.determinant());
   const samples: { area: number; texelSize: number }[] = [];
+  const points = [new Vector3(), new Vector3(), new Vector3()];
+  const texels = [new Vector2(), new Vector2(), new Vector2()];
+  const [[a, b, c], [s, t, u]] = [points, texels];
   for (let at = 0; at < indices.length; at += 3 * Math.ceil(indices.length / 3 / TRIANGLE_SAMPLES)) {
-    const corners = [...indices.subarray(at, at + 3)];
-    const [a, b, c] = corners.map((vertex) => new Vector3().fromArray(attributes.position.array, vertex * 3));
-    const [s, t, u] = corners.map((vertex) => new Vector2().fromArray(uvs, vertex * 2));
+    for (let corner = 0; corner < 3; corner++) {
+      points[corner].fromArray(attributes.position.array, indices[at + corner] * 3);
+      texels[corner].fromArray(uvs, indices[at + corner] * 2);
+    }
     const area = b.sub(a).cross(c.sub(a)).length();
     if (area > 0)
       samples.push({ area, texelSize: Math.sqrt(area / Math.abs(t.sub(s).cross(u.sub(s)) * texelsPerUvArea)) });

@@ -44,7 +44,8 @@ export function countTextureBytes({ width, height }: { width: number; height: nu
 
 /** Writes levels as GLBs, each with its images shrunk and cropped to its need. */
 export class MeshWriter {
-  private readonly wholeImages = new Map<string, EncodedImage>();
+  /** The finer levels of a region mostly have the same crop. */
+  private readonly encoded = new Map<string, EncodedImage>();
 
   constructor(
     private readonly store: Store,
@@ -86,13 +87,14 @@ export class MeshWriter {
   }
 
   private async encode(image: Image, fit: Fit): Promise<EncodedImage> {
-    const key = `${image.hash} ${image.pixels.srgb} ${fit.mipmap} ${fit.needsAlpha}`;
-    if (!fit.isCropped && this.wholeImages.has(key)) return this.wholeImages.get(key)!;
+    const key = JSON.stringify([image.hash, image.pixels.srgb, fit]);
+    const known = this.encoded.get(key);
+    if (known) return known;
     const file = await encodeFitted(image, fit, this.textureFormat);
     const isShared = !fit.isCropped && file.bytes.length >= LEAST_SHARED_BYTES;
     const uri = isShared ? this.store.put(file.bytes, file.extension) : undefined;
     const encoded = { ...file, hash: hashOf(file.bytes), uri };
-    if (!fit.isCropped) this.wholeImages.set(key, encoded);
+    this.encoded.set(key, encoded);
     return encoded;
   }
 }

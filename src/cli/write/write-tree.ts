@@ -3,7 +3,7 @@ import type { Level, LevelTree } from '../../levels/level-tree';
 import type { Vector } from '../../levels/picture/view';
 import type { Primitive } from '../../levels/source-model';
 import { encodeBake } from '../../levels/tileset/bake-file';
-import { measureMeanError } from '../make/mean-error';
+import { measureMeanError, toTree } from '../make/mean-error';
 import { coverParts } from '../make/part-ranges';
 import { moveBox } from '../make/space';
 import type { Material } from '../read/material';
@@ -17,6 +17,11 @@ import { addTextureSteps } from './texture-steps';
 
 /** Eight bits show as bands only in a highlight that is seen from near. */
 const NORMAL_BITS = { source: 11, coarser: 8 };
+
+export interface MeasuredLevel extends Level {
+  /** When its maker has not measured it, it is measured here. */
+  meanError?: number;
+}
 
 export interface TreeOrder {
   store: Store;
@@ -35,7 +40,7 @@ export function writeTree(root: LevelTree, order: TreeOrder): Promise<BuiltRegio
   const meshWriter = new MeshWriter(store, settings.textureFormat);
 
   const writeLevel = async (
-    { kind, error, spare, primitives, bake }: Level,
+    { kind, error, spare, primitives, bake, meanError }: MeasuredLevel,
     source: Primitive[],
   ): Promise<BuiltLevel> => {
     const normalBits = kind === 'source' ? NORMAL_BITS.source : NORMAL_BITS.coarser;
@@ -52,8 +57,8 @@ export function writeTree(root: LevelTree, order: TreeOrder): Promise<BuiltRegio
       images: mesh?.images.length ? mesh.images : undefined,
     };
     if (!bake) {
-      const meanError = primitives === source ? 0 : Math.min(measureMeanError(source, primitives), error);
-      return { ...level, meanError: roundUp(meanError), content: level.mesh };
+      meanError ??= primitives === source ? 0 : measureMeanError(source, toTree(primitives));
+      return { ...level, meanError: roundUp(Math.min(meanError, error)), content: level.mesh };
     }
     const file = await encodeBake(bake, encodeBakeImage);
     level.bake = store.put(file, 'bake');

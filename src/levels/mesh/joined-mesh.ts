@@ -94,6 +94,20 @@ export function countTriangles({ indices }: JoinedMesh): number {
   return indices.length / 3;
 }
 
+/** For each triangle, three times its centre. */
+export function listCenters({ vertices, indices, layout }: JoinedMesh): Float32Array {
+  const centers = new Float32Array(indices.length);
+  for (let at = 0; at < indices.length; at += 3) {
+    const a = indices[at] * layout.stride;
+    const b = indices[at + 1] * layout.stride;
+    const c = indices[at + 2] * layout.stride;
+    centers[at] = vertices[a] + vertices[b] + vertices[c];
+    centers[at + 1] = vertices[a + 1] + vertices[b + 1] + vertices[c + 1];
+    centers[at + 2] = vertices[a + 2] + vertices[b + 2] + vertices[c + 2];
+  }
+  return centers;
+}
+
 /** For each vertex, 1 when a split made above `depth` runs through it. */
 export function findCuts(mesh: JoinedMesh, depth: number): Uint8Array {
   const cuts = new Uint8Array(countVertices(mesh));

@@ -2,6 +2,7 @@ import { crossEdges } from './joined-mesh';
 import { LEAF_TRIANGLES, type TriangleTree } from './triangle-tree';
 
 const BEHIND_COSINE = 0.3;
+const MOST_STEPS = 12;
 
 /** Finds how far points lie from a mesh. Fastest when each point lies near the one before. */
 export class NearestSurface {
@@ -24,9 +25,8 @@ export class NearestSurface {
   /** Whether `point` lies within `enoughSquared` of the mesh. */
   isNear(): boolean {
     this.nearestSquared = Infinity;
-    this.tryTriangle(this.nearestEntry);
     // Nearly every point is near, and a search that looks no farther than that opens few boxes.
-    return this.nearestSquared <= this.enoughSquared || this.search(true) || this.search(false);
+    return this.walk() || this.search(true) || this.search(false);
   }
 
   /** Whether `point` lies squarely behind the triangle that gave the last answer. */
@@ -39,6 +39,17 @@ export class NearestSurface {
     for (let axis = 0; axis < 3; axis++) height += face[axis] * (point[axis] - corners[at + axis]);
     const faceSquared = face[0] * face[0] + face[1] * face[1] + face[2] * face[2];
     return height < 0 && height * height > BEHIND_COSINE ** 2 * faceSquared * this.nearestSquared;
+  }
+
+  /** Steps from the last answer's triangle towards the point. On a connected surface that is quicker than a search. */
+  private walk(): boolean {
+    const { neighbours } = this.tree;
+    for (let step = 0, entry = this.nearestEntry; step < MOST_STEPS && entry >= 0; step++) {
+      const exit = this.tryTriangle(entry);
+      if (this.nearestSquared <= this.enoughSquared) return true;
+      entry = exit < 0 || !neighbours ? -1 : neighbours[entry * 3 + exit];
+    }
+    return false;
   }
 
   private search(onlyNear: boolean): boolean {
@@ -82,7 +93,8 @@ export class NearestSurface {
     return x * x + y * y + z * z;
   }
 
-  private tryTriangle(entry: number): void {
+  /** Returns the corner that starts the edge which the point lies most beyond, or -1 when it lies above the face. */
+  private tryTriangle(entry: number): number {
     const { corners } = this.tree;
     const at = entry * 9;
     const x = this.point[0] - corners[at];
@@ -111,9 +123,13 @@ export class NearestSurface {
           squaredToEdge(pp, pc, cc),
           squaredToEdge(pp - 2 * pb + bb, pc - pb - bc + bb, bb - 2 * bc + cc),
         );
-    if (squared >= this.nearestSquared) return;
-    this.nearestSquared = Math.max(0, squared);
-    this.nearestEntry = entry;
+    if (squared < this.nearestSquared) {
+      this.nearestSquared = Math.max(0, squared);
+      this.nearestEntry = entry;
+    }
+    if (isAboveFace) return -1;
+    const w = determinant - u - v;
+    return v <= u && v <= w ? 0 : w <= u ? 1 : 2;
   }
 }
 

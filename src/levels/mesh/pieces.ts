@@ -8,10 +8,11 @@ export function findPieces({ indices }: JoinedMesh, points: Uint32Array): Uint32
     while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
     return vertex;
   };
-  for (let at = 0; at < indices.length; at++) {
-    const first = findRoot(indices[at - (at % 3)]);
-    const second = findRoot(indices[at]);
-    parents[Math.max(first, second)] = Math.min(first, second);
+  for (let at = 0; at < indices.length; at += 3) {
+    const a = findRoot(indices[at]);
+    const b = findRoot(indices[at + 1]);
+    const c = findRoot(indices[at + 2]);
+    parents[a] = parents[b] = parents[c] = Math.min(a, b, c);
   }
   for (let vertex = 0; vertex < parents.length; vertex++) parents[vertex] = findRoot(vertex);
   return parents;

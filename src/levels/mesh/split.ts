@@ -1,4 +1,4 @@
-import { countTriangles, CUT_DEPTH, extractMesh, type JoinedMesh } from './joined-mesh';
+import { countTriangles, CUT_DEPTH, extractMesh, listCenters, type JoinedMesh } from './joined-mesh';
 import { findPieces } from './pieces';
 import { findPoints } from './weld';
 
@@ -24,20 +24,16 @@ export function splitMesh(mesh: JoinedMesh, depth: number, leafTriangles: number
 
 /** Where each triangle counts as lying: at the centre of its piece, or at its own in a piece that must be cut. */
 function placeTriangles(mesh: JoinedMesh, points: Uint32Array, leafTriangles: number): Float32Array {
-  const { vertices, indices, layout } = mesh;
+  const { indices } = mesh;
   const pieces = findPieces(mesh, points);
-  const places = new Float32Array(indices.length);
+  const places = listCenters(mesh);
   const sizes = new Uint32Array(pieces.length);
-  const centers = new Float32Array(pieces.length * 3);
+  for (let at = 0; at < indices.length; at += 3) sizes[pieces[indices[at]]]++;
+  const centers = new Float64Array(pieces.length * 3);
   for (let at = 0; at < indices.length; at += 3) {
     const piece = pieces[indices[at]];
-    sizes[piece]++;
-    for (let axis = 0; axis < 3; axis++) {
-      let sum = 0;
-      for (let corner = at; corner < at + 3; corner++) sum += vertices[indices[corner] * layout.stride + axis];
-      places[at + axis] = sum / 3;
-      centers[piece * 3 + axis] += (sum / 3 - centers[piece * 3 + axis]) / sizes[piece];
-    }
+    if (sizes[piece] > leafTriangles) continue;
+    for (let axis = 0; axis < 3; axis++) centers[piece * 3 + axis] += places[at + axis] / sizes[piece];
   }
   for (let at = 0; at < indices.length; at += 3) {
     const piece = pieces[indices[at]];
@@ -75,7 +71,10 @@ function halve(triangles: Uint32Array, places: Float32Array): Uint32Array[] {
 function listCorners({ indices }: JoinedMesh, triangles: Uint32Array): Uint32Array {
   const corners = new Uint32Array(triangles.length * 3);
   for (let at = 0; at < triangles.length; at++) {
-    for (let corner = 0; corner < 3; corner++) corners[at * 3 + corner] = indices[triangles[at] * 3 + corner];
+    const from = triangles[at] * 3;
+    corners[at * 3] = indices[from];
+    corners[at * 3 + 1] = indices[from + 1];
+    corners[at * 3 + 2] = indices[from + 2];
   }
   return corners;
 }

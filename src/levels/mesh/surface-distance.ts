@@ -1,5 +1,6 @@
 import { countVertices } from './joined-mesh';
 import { NearestSurface } from './nearest-surface';
+import { findNeighbours } from './neighbours';
 import { LEAF_TRIANGLES, type TriangleTree } from './triangle-tree';
 
 /** Of the mesh's diagonal. The corners of smaller source triangles say all that their centres would. */
@@ -36,6 +37,7 @@ function measureOneWay(
   { atLeast = 0, hasOwnVertices, isShell, strays }: DistanceOptions,
 ): number {
   const { boxes, corners, triangles, firstLeaf, mesh } = from;
+  to.neighbours ??= findNeighbours(to);
   const nearest = new NearestSurface(to);
   const { point } = nearest;
   const visited = new Uint8Array(countVertices(mesh));
@@ -44,7 +46,12 @@ function measureOneWay(
   const limitSquared = strays ? strays.limit ** 2 : Infinity;
   let worstSquared = atLeast * atLeast;
   nearest.enoughSquared = Math.min(worstSquared, limitSquared);
-  const measurePoint = (): void => {
+  /** Measures the mean of the corners that start at `a`, `b` and `c`, of which the last has the given share. */
+  const measure = (a: number, b: number, c: number, share: number): void => {
+    const rest = (1 - share) / 2;
+    point[0] = (corners[a] + corners[b]) * rest + corners[c] * share;
+    point[1] = (corners[a + 1] + corners[b + 1]) * rest + corners[c + 1] * share;
+    point[2] = (corners[a + 2] + corners[b + 2]) * rest + corners[c + 2] * share;
     if (nearest.isNear() || (isShell && !isLevel && nearest.isBehind())) return;
     if (nearest.nearestSquared > limitSquared) strays!.report(point, Math.sqrt(nearest.nearestSquared));
     worstSquared = Math.max(worstSquared, nearest.nearestSquared);
@@ -72,25 +79,21 @@ function measureOneWay(
     }
     const first = (node - firstLeaf) * LEAF_TRIANGLES;
     for (let entry = first; entry < Math.min(first + LEAF_TRIANGLES, triangles.length); entry++) {
-      const at = entry * 9;
-      if (isLevel || radiusSquared > smallRadius * smallRadius) {
-        for (let axis = 0; axis < 3; axis++)
-          point[axis] = (corners[at + axis] + corners[at + 3 + axis] + corners[at + 6 + axis]) / 3;
-        measurePoint();
+      const a = entry * 9;
+      const b = a + 3;
+      const c = a + 6;
+      if (isLevel || radiusSquared > smallRadius * smallRadius) measure(a, b, c, 1 / 3);
+      if (isLevel) {
+        // An edge runs opposite ways in its two triangles; one of them measures it.
+        if (runsForwards(corners, a, b)) measure(a, b, c, 0);
+        if (runsForwards(corners, b, c)) measure(b, c, a, 0);
+        if (runsForwards(corners, c, a)) measure(c, a, b, 0);
+        if (!hasOwnVertices) continue;
       }
       for (let corner = 0; corner < 3; corner++) {
-        const start = at + corner * 3;
-        const end = at + ((corner + 1) % 3) * 3;
-        // An edge runs opposite ways in its two triangles; one of them measures it.
-        if (isLevel && runsForwards(corners, start, end)) {
-          for (let axis = 0; axis < 3; axis++) point[axis] = (corners[start + axis] + corners[end + axis]) / 2;
-          measurePoint();
-        }
         const vertex = mesh.indices[triangles[entry] * 3 + corner];
-        if ((isLevel && !hasOwnVertices) || visited[vertex]) continue;
+        if (!visited[vertex]) measure(a, b, a + corner * 3, 1);
         visited[vertex] = 1;
-        for (let axis = 0; axis < 3; axis++) point[axis] = corners[start + axis];
-        measurePoint();
       }
     }
   }

@@ -1,9 +1,9 @@
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import type { Attributes, Primitive, SourceMaterial } from '../source-model';
-import { countVertices, MATERIAL, PART, type JoinedMesh } from './joined-mesh';
+import { countVertices, CUT_DEPTH, MATERIAL, PART, type JoinedMesh } from './joined-mesh';
 
-/** One compact primitive for each material in use, with the triangles in the mesh's order. */
-export function toPrimitives(mesh: JoinedMesh): Primitive[] {
+/** One compact primitive for each material in use, with the triangles in the mesh's order. `withLocks` locks its cuts. */
+export function toPrimitives(mesh: JoinedMesh, withLocks = false): Primitive[] {
   const renamed = new Int32Array(countVertices(mesh)).fill(-1);
   const used = new Uint32Array(renamed.length);
   return groupByMaterial(mesh).map(([material, indices]) => {
@@ -21,7 +21,10 @@ export function toPrimitives(mesh: JoinedMesh): Primitive[] {
     }
     const parts = new Uint32Array(count);
     gather(mesh, used, PART, 1, parts);
-    return { material, attributes, indices, parts };
+    if (!withLocks) return { material, attributes, indices, parts };
+    const depths = new Float32Array(count);
+    gather(mesh, used, CUT_DEPTH, 1, depths);
+    return { material, attributes, indices, parts, locked: new Uint8Array(depths.map((depth) => +(depth < Infinity))) };
   });
 }
 

@@ -1,4 +1,4 @@
-import { countTriangles, type JoinedMesh } from './joined-mesh';
+import { countTriangles, listCenters, type JoinedMesh } from './joined-mesh';
 import { sortInSpace } from './sort-in-space';
 
 export const LEAF_TRIANGLES = 4;
@@ -17,25 +17,21 @@ export interface TriangleTree {
   corners: Float32Array;
   /** For each node, the least and the greatest x, y and z. */
   boxes: Float32Array;
+  /** From `findNeighbours`, for a tree that gets many searches. */
+  neighbours?: Int32Array;
 }
 
 export function buildTriangleTree(mesh: JoinedMesh): TriangleTree {
   const { vertices, indices, layout } = mesh;
   const count = countTriangles(mesh);
-  const centers = new Float32Array(count * 3);
-  for (let at = 0; at < indices.length; at += 3) {
-    const a = indices[at] * layout.stride;
-    const b = indices[at + 1] * layout.stride;
-    const c = indices[at + 2] * layout.stride;
-    for (let axis = 0; axis < 3; axis++)
-      centers[at + axis] = vertices[a + axis] + vertices[b + axis] + vertices[c + axis];
-  }
-  const triangles = sortInSpace(centers);
+  const triangles = sortInSpace(listCenters(mesh));
   const corners = new Float32Array(count * 9);
   for (let entry = 0, to = 0; entry < count; entry++) {
     for (let corner = 0; corner < 3; corner++) {
       const from = indices[triangles[entry] * 3 + corner] * layout.stride;
-      for (let axis = 0; axis < 3; axis++) corners[to++] = vertices[from + axis];
+      corners[to++] = vertices[from];
+      corners[to++] = vertices[from + 1];
+      corners[to++] = vertices[from + 2];
     }
   }
   const firstLeaf = 1 << Math.ceil(Math.log2(Math.max(1, count / LEAF_TRIANGLES)));
