@@ -14,7 +14,8 @@ export type Cut<Region> = { region: Region; level: TileLevel }[];
 
 /** What is drawn of a region while `error` is allowed. */
 export function cutAt<Region extends Tree<Region>>(region: Region, error: number, withBakes: boolean): Cut<Region> {
-  const level = chainOf(region.levels, withBakes).findLast((level) => level.error <= error);
+  const chain = chainOf(region.levels, withBakes);
+  const level = chain.findLast((level) => level.error <= error) ?? (region.children.length === 0 && chain[0]);
   return level ? [{ region, level }] : region.children.flatMap((child) => cutAt(child, error, withBakes));
 }
 

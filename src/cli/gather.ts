@@ -10,7 +10,7 @@ import { roundUp } from './write/write-tree';
 
 const MOST_CHILDREN = 6;
 /**
- * A parent's levels are made from its children's finest of this size. A coarser start would be quicker, but what that
+ * A parent's levels are made from its children's finest, up to this size. A coarser start would be quicker, but what that
  * has lost, such as the bulk of small things, would be missing from the pictures that the levels are judged against.
  */
 const SUMMARY_SOURCE_TRIANGLES = 250_000;
@@ -54,7 +54,7 @@ export async function gather(
   const leastTriangles = countCutTriangles(cutAt(parent, Infinity, false));
   if (settings.ratios || leastTriangles > MOST_SUMMARY_TILES * settings.tileTriangles) return parent;
 
-  const cut = chooseCut(parent, SUMMARY_SOURCE_TRIANGLES);
+  const cut = chooseCut(keepTop(parent), SUMMARY_SOURCE_TRIANGLES);
   const pieces = cut.map(({ region, level }) => {
     const { origin, copies } = region;
     return { mesh: level.mesh!, origin, copies, firstPart: region.firstPart - firstPart };
@@ -76,6 +76,11 @@ export async function gather(
     levels,
     children: children.map((child) => endChains(child, levels)),
   };
+}
+
+/** Without what lies under a region that has levels, as each region there has its own crops of the images. */
+function keepTop(region: BuiltRegion): BuiltRegion {
+  return { ...region, children: region.levels.length > 0 ? [] : region.children.map(keepTop) };
 }
 
 /** The parent takes over where it stays cheaper than its children. Before that, bakes are dropped and meshes spare. */

@@ -8,6 +8,8 @@ import { buildRegion, type RegionOrder } from './build-region';
 
 /** In tiles' worth of triangles. A larger model is cut into pieces, which are built as files that touch are. */
 const MOST_PIECE_TILES = 10;
+/** A smaller model is done before another thread has started. */
+const LEAST_CUT_TRIANGLES = 20_000;
 
 /** What one thread builds. */
 interface Share {
@@ -21,7 +23,7 @@ export async function buildPieces(
   order: RegionOrder,
   threads: number,
 ): Promise<BuiltRegion[]> {
-  const mostTriangles = MOST_PIECE_TILES * order.settings.tileTriangles;
+  const mostTriangles = Math.max(MOST_PIECE_TILES * order.settings.tileTriangles, LEAST_CUT_TRIANGLES);
   const triangles = primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
   if (triangles <= mostTriangles) return [await buildRegion(primitives, order)];
 

@@ -86,6 +86,16 @@ describe('a second build', () => {
   });
 });
 
+it('builds one large file on several threads, watertight and to the same bytes', async () => {
+  const input = makeFolder({ 'hills.glb': await makeGlb(makeHills(104), await makeRamp(64)) });
+  const options = { tileTriangles: 2000, bake: false };
+  const [alone, shared] = [await buildAndOpen(input, options), await buildAndOpen(input, { ...options, threads: 2 })];
+  // The file, and the levels above its pieces.
+  expect(shared.report.jobs).toBe(2);
+  expect(fingerprint(shared.output)).toEqual(fingerprint(alone.output));
+  expect((await verify(shared.output, { contactSheet: false })).faults).toEqual([]);
+});
+
 describe.runIf(hasRedis)('a queue', () => {
   const running: Running[] = [];
   const keep = (process: Running) => (running.push(process), process);
