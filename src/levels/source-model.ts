@@ -13,6 +13,8 @@ export interface Primitive {
   indices: Uint32Array;
   /** For each vertex, the source mesh that it came from. No triangle spans two, so a mesh can be cut out later. */
   parts: Uint32Array;
+  /** For each vertex, 1 where the surface goes on in another model. Every level keeps those vertices. */
+  locked?: Uint8Array;
 }
 
 /** By three's names: `position`, `normal`, `tangent`, `color` (linear), `uv`, `uv1`... Without normals, shading is flat. */
@@ -46,6 +48,11 @@ export interface SourceMaterial {
   bakeable: boolean;
   /** Channels as in three: roughness in green, metalness in blue, occlusion in red, `alpha` in green. */
   maps: Partial<Record<MapName, TextureUse>>;
+}
+
+/** True for what can be seen through all over, as opposed to leaves whose outlines are blended. */
+export function isTinted({ blended, opacity }: SourceMaterial): boolean {
+  return blended && opacity < 0.9;
 }
 
 export type MapName = 'color' | 'alpha' | 'normal' | 'roughness' | 'metalness' | 'ao' | 'emissive';

@@ -1,4 +1,5 @@
 import { LEAF_TRIANGLES, type TriangleTree } from '../mesh/triangle-tree';
+import { isTinted } from '../source-model';
 import { Hit, SurfaceSampler, type Look } from './surface-sampler';
 import type { View } from './view';
 
@@ -231,9 +232,12 @@ export class Rasterizer {
 
   private isHole(entry: number, column: number, row: number, sample: number): boolean {
     const hit = this.locate(entry, column, row);
-    const { alphaTest, blended } = this.sampler.materialOf(hit.triangle);
+    const material = this.sampler.materialOf(hit.triangle);
     const { alpha } = this.sampler.sampleColor(hit);
     // Each triangle lets other samples through, or a stack of blended cards would cover no more than one does.
-    return alpha < alphaTest || (blended && alpha < (SAMPLE_Y[sample] + hit.triangle * 0.618034) % 1);
+    let threshold = SAMPLE_Y[sample] + hit.triangle * 0.618034;
+    // Four pixels together give a pane's one alpha to a sixteenth.
+    if (isTinted(material)) threshold += ((2 * column + 3 * row) & 3) / 16;
+    return alpha < material.alphaTest || (material.blended && alpha < threshold % 1);
   }
 }
