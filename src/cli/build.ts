@@ -72,19 +72,24 @@ export async function build(inputs: string | readonly string[], options: BuildOp
     (await run({ kind: 'summary', ...summary })).regions![0];
 
   try {
-    const seams = await findSeams(files, run);
+    const isAlone = files.length === 1;
+    const seams = isAlone ? [] : await findSeams(files, run);
     const models = await Promise.all(
       files.map(async (file, at) => {
-        const { regions = [], parts = [], warnings = [] } = await run({ kind: 'model', ...file, seam: seams[at] });
-        const root = await gather(regions, { settings, summarize, isWhole: files.length === 1 });
+        const {
+          regions = [],
+          parts = [],
+          warnings = [],
+        } = await run({ kind: 'model', ...file, seam: seams[at], isAlone });
+        const root = await gather(regions, { settings, summarize, isWhole: isAlone });
         return { ...file, parts, warnings, root };
       }),
     );
     const parts = numberParts(models);
     const roots = models.map((model) => model.root);
     const root = await gather(roots, { settings, summarize, isWhole: true });
-    for (const name of writeIndex(root, { partKey: settings.partKey, parts }, store)) used.add(name);
-    await tidy(store, used);
+    const published = writeIndex(root, { partKey: settings.partKey, parts }, store);
+    await tidy(store, published, used);
     const warnings = models.flatMap(({ name, warnings }) =>
       warnings.map((warning) => toPrintable(`${name}: ${warning}`)),
     );
@@ -93,7 +98,7 @@ export async function build(inputs: string | readonly string[], options: BuildOp
       warnings.push(`no node has "${partKey}" in its extras, so no part has an id`);
     }
     return {
-      ...describeBuild(root, store),
+      ...describeBuild(root, store, published),
       inputs: files.length,
       parts: parts.length,
       jobs: jobs.total,
@@ -108,7 +113,6 @@ export async function build(inputs: string | readonly string[], options: BuildOp
 
 /** For each file, where its surfaces go on in other files. */
 async function findSeams(files: InputFile[], run: (task: Task) => Promise<JobRecord>): Promise<(Seam | undefined)[]> {
-  if (files.length === 1) return [];
   const outlines = await Promise.all(files.map(async (file) => (await run({ kind: 'outline', ...file })).outline));
   const present = outlines.filter((outline) => outline !== undefined);
   return Promise.all(

@@ -10,7 +10,7 @@ export interface BuildReport {
   inputs: number;
   parts: number;
   sourceTriangles: number;
-  /** Of all levels, without the index. */
+  /** Of all in `tiles/`. */
   bytes: number;
   /** What the kit fetches for a first whole picture, without the index. */
   firstPictureBytes: number;
@@ -32,9 +32,10 @@ export function sum(values: readonly number[]): number {
 export function describeBuild(
   root: BuiltRegion,
   store: Store,
+  published: ReadonlySet<string>,
 ): Pick<BuildReport, 'tileset' | 'sourceTriangles' | 'bytes' | 'firstPictureBytes' | 'kinds'> {
   const all = listRegions(root).flatMap(({ levels }) => levels);
-  const countBytes = (names: string[]): number =>
+  const countBytes = (names: Iterable<string>): number =>
     sum([...new Set(names)].map((name) => statSync(join(store.tilesFolder, name)).size));
   const kinds = KINDS.map((kind) => {
     const levels = all.filter((level) => level.kind === kind);
@@ -49,7 +50,7 @@ export function describeBuild(
   return {
     tileset: join(store.folder, INDEX_NAME),
     sourceTriangles: root.sourceTriangles,
-    bytes: countBytes(listFiles(root)),
+    bytes: countBytes(published),
     firstPictureBytes: countBytes(listFirstFiles(root)),
     kinds: kinds.filter(({ levels }) => levels > 0),
   };

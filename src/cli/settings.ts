@@ -1,4 +1,4 @@
-export const TEXTURE_FORMATS = ['jpeg', 'webp', 'png'] as const;
+export const TEXTURE_FORMATS = ['jpeg', 'webp', 'png', 'ktx2'] as const;
 
 /** All that decides the bytes of the output, beside the inputs. */
 export interface Settings {
@@ -16,7 +16,7 @@ export interface Settings {
   tileTriangles: number;
   /** Degrees. An OBJ, STL or PLY file without normals is smoothed where its faces meet at less. */
   creaseAngle: number;
-  /** For images that are shrunk or cropped. With `jpeg`, those that need alpha are PNG. */
+  /** For images that are shrunk or cropped, or with `ktx2` for all. With `jpeg`, those that need alpha are PNG. */
   textureFormat: (typeof TEXTURE_FORMATS)[number];
   /** False gives no proxies and no impostors. */
   bake: boolean;

@@ -62,7 +62,7 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
     ...chooseEffort(countTriangles(bakeable), depth),
   });
   const bakers: Baker[] = [offerProxies(getTree(), look, isHasty)];
-  if (!isHasty) bakers.push(offerImpostors(look, options.copies));
+  if (!isHasty) bakers.push(offerImpostors(look, options.copies, options.impostorShare));
   const levels: Level[] = [];
 
   const hasRest = countTriangles(rest) > 0;

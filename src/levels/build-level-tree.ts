@@ -20,9 +20,17 @@ export interface BuildOptions {
   bake?: boolean;
   /** How many copies of the model there are. Many share the memory of a larger impostor. */
   copies?: number;
+  /** Under 1, an impostor must save more triangles for its texels, as it should where it has to be downloaded. */
+  impostorShare?: number;
 }
 
-export const DEFAULTS: Required<BuildOptions> = { leafTriangles: 60_000, tolerance: 0.6, bake: true, copies: 1 };
+export const DEFAULTS: Required<BuildOptions> = {
+  leafTriangles: 60_000,
+  tolerance: 0.6,
+  bake: true,
+  copies: 1,
+  impostorShare: 1,
+};
 /** A level pays when it serves at least this range of errors before the next takes over. */
 const LEAST_ERROR_STEP = 1.1;
 

@@ -18,6 +18,7 @@ export interface ChainOptions {
   /** The region's depth in the tree. */
   depth: number;
   copies: number;
+  impostorShare?: number;
 }
 
 /** Under this, a draw costs more than its triangles. */

@@ -19,13 +19,13 @@ const GRIDS = new Map([
 const MANY_COPIES = 100;
 const CROWD_WORTH = 8;
 
-export function offerImpostors(look: Look, copies: number): Baker {
+export function offerImpostors(look: Look, copies: number, share = 1): Baker {
   const worth = copies >= MANY_COPIES ? CROWD_WORTH : 1;
   return function* ({ sizePx, mostCost, meshCost, getStandIn }) {
     const grid = GRIDS.get(sizePx);
     const cost = costOfBake('impostor', 2, sizePx);
     if (!grid || cost > mostCost) return;
-    if ((grid.views * grid.resolutionPx) ** 2 > worth * affordableTexels('impostor', meshCost - cost)) return;
+    if ((grid.views * grid.resolutionPx) ** 2 > worth * affordableTexels('impostor', share * (meshCost - cost))) return;
     const bake = buildImpostor(getStandIn(), look, grid);
     yield { bake, subject: pictureImpostor(bake), leastError: leastImpostorError(bake) };
   };

@@ -24,7 +24,7 @@ export const buildCommand = new Command('build')
     DEFAULTS.creaseAngle,
   )
   .addOption(
-    new Option('--texture-format <format>', 'for shrunk images')
+    new Option('--texture-format <format>', 'for shrunk images; ktx2 is for all')
       .choices(TEXTURE_FORMATS)
       .default(DEFAULTS.textureFormat),
   )

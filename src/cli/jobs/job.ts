@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { FileError } from '../errors';
 import type { InputFile } from '../find-inputs';
 import { hashFile, hashOf } from '../hash';
@@ -42,7 +43,7 @@ export default async function runJob(job: Job): Promise<JobOutcome> {
     const content = 'path' in task ? { ...task, path: await hashFile(task.path) } : task;
     const record = hashOf(JSON.stringify([version, settings, content])) + '.job';
     const reused = !force && isDone(task, record, store);
-    if (!reused) store.replace(store.pathOf(record), JSON.stringify(await perform(job, store)));
+    if (!reused) store.replace(join(store.workFolder, record), JSON.stringify(await perform(job, store)));
     return { record, reused };
   } catch (cause) {
     throw new FileError(nameJob(job), cause);

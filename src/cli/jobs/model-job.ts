@@ -14,6 +14,7 @@ import type { Surroundings } from '../read/surroundings';
 import type { BuiltRegion } from '../write/built-region';
 import type { Store } from '../write/store';
 import { writeCopies } from '../write/write-copies';
+import { countTriangles } from '../write/write-tree';
 import type { Seam } from './seam-job';
 
 /** Copies share a region until they are this many tiles' worth. Each region stores the mesh again for other viewers. */
@@ -23,11 +24,13 @@ const LEAST_COPIES_PER_CELL = 4;
 
 export interface ModelTask extends InputFile {
   seam?: Seam;
+  /** True when it is the only input. */
+  isAlone: boolean;
 }
 
 /** Turns one file into regions: some for all that does not repeat, and some for each mesh that does. */
 export async function buildModel(
-  { path, seam }: ModelTask,
+  { path, seam, isAlone }: ModelTask,
   surroundings: Surroundings,
   store: Store,
   threads: number,
@@ -41,7 +44,12 @@ export async function buildModel(
     const border = store.getPoints(seam?.to);
     lockPoints(primitives, origin, store.getPoints(seam?.from), border);
     const gridExponent = snapToGrid(primitives, border);
-    return buildPieces(primitives, { palette, origin, gridExponent, settings, output: store.folder }, threads);
+    const mayRepeat = isAlone && repeats.length === 0 && countTriangles(primitives) <= settings.tileTriangles;
+    return buildPieces(
+      primitives,
+      { mayRepeat, palette, origin, gridExponent, settings, output: store.folder },
+      threads,
+    );
   };
   const buildRepeat = async ({ master, copies }: Repeat): Promise<BuiltRegion[]> => {
     const palette = new Palette();
@@ -54,6 +62,7 @@ export async function buildModel(
       settings: { ...settings, tileTriangles: Infinity, maxError: settings.maxError && settings.maxError / scale },
       output: store.folder,
       copies: copies.length,
+      mayRepeat: true,
     });
     const wanted = (built.sourceTriangles * copies.length) / (TILES_PER_CELL * settings.tileTriangles);
     const cellCount = Math.ceil(Math.min(wanted, MOST_CELLS, copies.length / LEAST_COPIES_PER_CELL));

@@ -3,6 +3,7 @@ import { buildLevelTree } from '../../levels/build-level-tree';
 import { chainOf, type Level } from '../../levels/level-tree';
 import type { Primitive } from '../../levels/source-model';
 import { joinBorders, lockPoints } from '../make/border';
+import { LONE_IMPOSTOR_SHARE } from '../make/build-region';
 import { findExponent, fitExponent, snapToGrid } from '../make/grid';
 import { chooseOrigin, roundCenterOf } from '../make/space';
 import type { Settings } from '../settings';
@@ -41,7 +42,10 @@ export async function buildSummary(summary: Summary, settings: Settings, store: 
   const { look, materials } = reader.palette;
   lockPoints(primitives, origin, border);
   const gridExponent = snapToGrid(primitives, border);
-  const tree = await buildLevelTree({ ...look, primitives }, { leafTriangles: Infinity, bake: settings.bake });
+  const tree = await buildLevelTree(
+    { ...look, primitives },
+    { leafTriangles: Infinity, bake: settings.bake, impostorShare: LONE_IMPOSTOR_SHARE },
+  );
 
   const coarsest = chainOf(tree.levels, false).at(-1)!;
   const levels = tree.levels

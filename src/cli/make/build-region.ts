@@ -9,6 +9,9 @@ import { listBorder } from './border';
 import type { Palette } from './palette';
 import { buildRatioTree } from './ratio-tree';
 
+/** What stands only once gets no impostor of hundreds of kilobytes in place of a few thousand triangles. */
+export const LONE_IMPOSTOR_SHARE = 1 / 8;
+
 /** Plain data, so that it can go to another thread. */
 export interface RegionOrder {
   palette: Pick<Palette, 'materials' | 'look'>;
@@ -19,16 +22,19 @@ export interface RegionOrder {
   output: string;
   /** Of a repeated mesh. */
   copies?: number;
+  /** True for a repeated mesh, and for a whole model that an app may repeat. */
+  mayRepeat: boolean;
 }
 
 /** Makes the tree of levels of some triangles, and writes its files. */
 export async function buildRegion(primitives: Primitive[], order: RegionOrder): Promise<BuiltRegion> {
   const { palette, origin, gridExponent, settings, copies = 1 } = order;
   const { ratios, tileTriangles: leafTriangles, bake } = settings;
+  const impostorShare = order.mayRepeat ? 1 : LONE_IMPOSTOR_SHARE;
   const store = new Store(order.output);
   const tree = await (ratios
     ? buildRatioTree(primitives, ratios, leafTriangles)
-    : buildLevelTree({ primitives, ...palette.look }, { leafTriangles, bake, copies }));
+    : buildLevelTree({ primitives, ...palette.look }, { leafTriangles, bake, copies, impostorShare }));
   const region = await writeTree(tree, { store, settings, materials: palette.materials, origin, gridExponent });
   const border = listBorder(primitives, origin);
   return { ...region, border: border.length > 0 ? store.putPoints(border) : undefined };

@@ -13,7 +13,7 @@ sharp.cache(false);
 
 export interface ImageFile {
   bytes: Uint8Array;
-  extension: 'jpg' | 'png' | 'webp';
+  extension: 'jpg' | 'png' | 'webp' | 'ktx2';
 }
 
 export class Image {

@@ -4,6 +4,7 @@ import type { SourceTexture } from '../../levels/source-model';
 import type { DecodeImage, EncodeImage } from '../../levels/tileset/bake-file';
 import type { Image, ImageFile } from '../read/image';
 import type { Settings } from '../settings';
+import { encodeKtx2, MOST_KTX2_TEXELS } from './encode-ktx2';
 import type { Fit } from './fit-images';
 
 const QUALITY = 90;
@@ -14,12 +15,16 @@ const NEAR_LOSSLESS_QUALITY = 40;
 
 export async function encodeFitted(image: Image, fit: Fit, format: Settings['textureFormat']): Promise<ImageFile> {
   const { mipmap, crop, isCropped, needsAlpha } = fit;
-  if (mipmap === 0 && !isCropped && image.original) return image.original;
+  const isSmall = crop.width * crop.height <= LEAST_LOSSY_TEXELS;
+  const isKtx2 = format === 'ktx2' && !isSmall && crop.width * crop.height <= MOST_KTX2_TEXELS;
+  if (mipmap === 0 && !isCropped && image.original && !isKtx2) return image.original;
   const data = cutOut(mipmap === 0 ? image.pixels : getMipmaps(image.pixels)[mipmap], crop);
   const hasAlpha = needsAlpha && data.some((byte, at) => at % 4 === 3 && byte < 255);
+  if (isKtx2 && !hasAlpha) for (let at = 3; at < data.length; at += 4) data[at] = 255;
   const rgba = sharp(data, { raw: { width: crop.width, height: crop.height, channels: 4 }, limitInputPixels: false });
+  if (isKtx2)
+    return { bytes: await encodeKtx2(rgba, crop, { isColor: image.pixels.srgb, hasAlpha }), extension: 'ktx2' };
   const pixels = hasAlpha ? rgba : rgba.removeAlpha();
-  const isSmall = crop.width * crop.height <= LEAST_LOSSY_TEXELS;
   if (format === 'webp') {
     const options = { quality: QUALITY, lossless: isSmall, smartSubsample: true, exact: true, effort: 2 };
     return { bytes: await pixels.webp(options).toBuffer(), extension: 'webp' };

@@ -13,7 +13,7 @@ const UV_EXPONENT = -15;
 const COLOR_EXPONENT = -11;
 const MESHOPT = 'EXT_meshopt_compression';
 /** A viewer that lacks one of these cannot draw the file. */
-const REQUIRED = [MESHOPT, 'KHR_mesh_quantization', 'EXT_texture_webp', 'KHR_texture_transform'];
+const REQUIRED = [MESHOPT, 'KHR_mesh_quantization', 'EXT_texture_webp', 'KHR_texture_basisu', 'KHR_texture_transform'];
 
 export interface Precision {
   /** Positions lie on a grid whose step is 2 to this power. */

@@ -13,7 +13,9 @@ import type { Store } from './store';
 
 /** A smaller image is not worth a request of its own. */
 const LEAST_SHARED_BYTES = 24_000;
-const MIME_TYPES = { jpg: 'image/jpeg', png: 'image/png', webp: 'image/webp' };
+const MIME_TYPES = { jpg: 'image/jpeg', png: 'image/png', webp: 'image/webp', ktx2: 'image/ktx2' };
+/** For the formats that plain glTF lacks. */
+const TEXTURE_EXTENSIONS: Record<string, string | undefined> = { webp: 'EXT_texture_webp', ktx2: 'KHR_texture_basisu' };
 const { CLAMP_TO_EDGE } = TextureInfo.WrapMode;
 
 export interface MeshOrder extends Precision {
@@ -37,9 +39,9 @@ interface EncodedImage extends ImageFile {
   uri?: string;
 }
 
-/** Of an RGBA texture with its mipmaps. */
-export function countTextureBytes({ width, height }: { width: number; height: number }): number {
-  return Math.ceil((width * height * 4 * 4) / 3);
+/** With its mipmaps. */
+export function countTextureBytes({ width, height }: { width: number; height: number }, bytesPerTexel = 4): number {
+  return Math.ceil((width * height * bytesPerTexel * 4) / 3);
 }
 
 /** Writes levels as GLBs, each with its images shrunk and cropped to its need. */
@@ -61,15 +63,17 @@ export class MeshWriter {
       const fit = fitImage(image, use, error);
       const file = await this.encode(image, fit);
       const { uri, bytes, extension } = file;
-      if (uri) images.push({ uri, bytes: bytes.length, decodedBytes: countTextureBytes(fit.crop) });
-      else writer.decodedBytes += countTextureBytes(fit.crop);
+      const decodedBytes = countTextureBytes(fit.crop, extension === 'ktx2' ? 1 : 4);
+      if (uri) images.push({ uri, bytes: bytes.length, decodedBytes });
+      else writer.decodedBytes += decodedBytes;
       const entry = uri ? { uri } : { bufferView: writer.addBytes(bytes), mimeType: MIME_TYPES[extension] };
       placed.set(image, { fit, source: writer.lists.images.push(entry) - 1, file });
     }
 
     const addTexture = ({ image, sampler, ...info }: TextureSlot): object => {
       const { source, file } = placed.get(image)!;
-      const content = file.extension === 'webp' ? { extensions: { EXT_texture_webp: { source } } } : { source };
+      const extension = TEXTURE_EXTENSIONS[file.extension];
+      const content = extension ? { extensions: { [extension]: { source } } } : { source };
       const texture = { ...content, sampler: sampler && addOnce(writer.lists.samplers, sampler) };
       return { ...info, index: addOnce(writer.lists.textures, texture) };
     };

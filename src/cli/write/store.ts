@@ -7,7 +7,10 @@ export const INDEX_NAME = 'tileset.json';
 export const TILES_FOLDER = 'tiles';
 export const WORK_FOLDER = '.r3f-lod';
 
-/** An output folder. Every file appears whole or not at all, so a kill or a second writer harms nothing. */
+/**
+ * An output folder. Every file appears whole or not at all, so a kill or a second writer harms nothing. Jobs write into
+ * the work folder, and only what the index comes to name is moved to `tiles/`.
+ */
 export class Store {
   readonly tilesFolder: string;
   readonly workFolder: string;
@@ -20,12 +23,16 @@ export class Store {
   /** Writes a file, and returns its name, which is the hash of its bytes. */
   put(content: Uint8Array | string, extension: string): string {
     const name = `${hashOf(content)}.${extension}`;
-    this.replace(this.pathOf(name), content);
+    this.replace(join(this.workFolder, name), content);
     return name;
   }
 
   get(name: string): Uint8Array {
     return readFileSync(this.pathOf(name));
+  }
+
+  has(name: string): boolean {
+    return existsSync(this.pathOf(name));
   }
 
   /** x, y, z triples that one job leaves for another. */
@@ -37,13 +44,15 @@ export class Store {
     return new Float64Array(new Uint8Array(name ? this.get(name) : []).buffer);
   }
 
-  has(name: string): boolean {
-    return existsSync(this.pathOf(name));
+  /** Moves a file to `tiles/`, and returns its name. */
+  publish(name: string): string {
+    renameSync(this.pathOf(name), join(this.tilesFolder, name));
+    return name;
   }
 
-  /** What only the build needs is kept apart from what is deployed. */
   pathOf(name: string): string {
-    return join(/\.(job|points)$/.test(name) ? this.workFolder : this.tilesFolder, name);
+    const path = join(this.workFolder, name);
+    return existsSync(path) ? path : join(this.tilesFolder, name);
   }
 
   replace(path: string, content: Uint8Array | string): void {

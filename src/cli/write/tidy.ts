@@ -1,12 +1,11 @@
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { isBuiltTileset } from '../../levels/tileset/read-index';
 import { FileError } from '../errors';
 import { hashFile } from '../hash';
 import { INDEX_NAME, type Store } from './store';
 
-const TILE_NAME = /^[\da-f]{24}\.\w+$/;
-const WORK_NAME = /^[\da-f]{24}\.(job|points)$|^[\da-f-]{36}\.draft$/;
+const OWN_NAME = /^[\da-f]{24}\.\w+$|^[\da-f-]{36}\.draft$/;
 
 /** Throws when the output cannot be written, or holds a `tileset.json` that is someone else's. */
 export async function checkOutput({ folder }: Store): Promise<void> {
@@ -19,16 +18,23 @@ export async function checkOutput({ folder }: Store): Promise<void> {
   throw new FileError(path, 'it is not from r3f-lod, and is left alone. Choose another output folder');
 }
 
-/** Deletes the command's own files that are no longer `used`. A tile is known by a name that is its bytes' hash. */
-export async function tidy({ tilesFolder, workFolder }: Store, used: ReadonlySet<string>): Promise<void> {
-  const listUnused = async (folder: string, pattern: RegExp): Promise<string[]> =>
-    (await readdir(folder, { withFileTypes: true }))
-      .filter((entry) => entry.isFile() && pattern.test(entry.name) && !used.has(entry.name))
-      .map(({ name }) => join(folder, name));
-  for (const path of await listUnused(workFolder, WORK_NAME)) await rm(path, { force: true });
-  for (const path of await listUnused(tilesFolder, TILE_NAME)) {
-    if ((await hashFile(path)) === parse(path).name) await rm(path);
+/**
+ * Leaves only the `published` files in `tiles/`. Those that a later build may reuse are `kept` in the work folder, and
+ * the command's others are deleted. A tile is known by a name that is its bytes' hash.
+ */
+export async function tidy(store: Store, published: ReadonlySet<string>, kept: ReadonlySet<string>): Promise<void> {
+  const { tilesFolder, workFolder } = store;
+  for (const name of await listOwnFiles(tilesFolder)) {
+    const path = join(tilesFolder, name);
+    if (!published.has(name) && (await hashFile(path)) === parse(name).name) await rename(path, join(workFolder, name));
   }
+  for (const name of await listOwnFiles(workFolder))
+    if (!kept.has(name)) await rm(join(workFolder, name), { force: true });
+}
+
+async function listOwnFiles(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true });
+  return entries.filter((entry) => entry.isFile() && OWN_NAME.test(entry.name)).map(({ name }) => name);
 }
 
 function isOurs(text: string): boolean {

@@ -12,9 +12,17 @@ const MOST_ROOT_LEVELS = 40;
 /** A child with fewer is not worth a request. */
 const LEAST_LEVELS = 12;
 
-/** Writes the nested indexes and the part table, then `tileset.json` in one step. Returns the names of the former. */
-export function writeIndex(root: BuiltRegion, table: PartTable, store: Store): string[] {
-  const names = [store.put(JSON.stringify(table), 'json')];
+/** Gives the URI of a file in the store, from the index that names it. */
+type Link = (name: string) => string;
+
+/**
+ * Writes the nested indexes and the part table, publishes all that they name, and then replaces `tileset.json` in one
+ * step. Returns the names of the published files.
+ */
+export function writeIndex(root: BuiltRegion, table: PartTable, store: Store): Set<string> {
+  const names = new Set<string>();
+  const linkBeside: Link = (name) => (names.add(name), name);
+  const linkFromTop: Link = (name) => `${TILES_FOLDER}/${linkBeside(name)}`;
 
   /** Moves the largest subtrees out, from the leaves up, and leaves stubs. */
   const nest = (region: BuiltRegion, aboveError: number, mostLevels: number): BuiltRegion => {
@@ -23,22 +31,17 @@ export function writeIndex(root: BuiltRegion, table: PartTable, store: Store): s
     const nested = { ...region, children };
     for (const child of children.toSorted((a, b) => countLevels(b) - countLevels(a))) {
       if (countLevels(nested) <= mostLevels || countLevels(child) < LEAST_LEVELS) break;
-      names.push(store.put(JSON.stringify(toTileset(child, error, '', { version: FORMAT_VERSION })), 'json'));
-      children[children.indexOf(child)] = {
-        ...child,
-        levels: [],
-        children: [],
-        copies: undefined,
-        index: names.at(-1),
-      };
+      const index = store.put(JSON.stringify(toTileset(child, error, linkBeside, { version: FORMAT_VERSION })), 'json');
+      children[children.indexOf(child)] = { ...child, levels: [], children: [], copies: undefined, index };
     }
     return nested;
   };
 
   const topError = 2 * root.radius;
-  const prefix = `${TILES_FOLDER}/`;
-  const record = { version: FORMAT_VERSION, parts: { uri: prefix + names[0], count: table.parts.length } };
-  const tileset = toTileset(nest(root, topError, MOST_ROOT_LEVELS), topError, prefix, record);
+  const parts = { uri: linkFromTop(store.put(JSON.stringify(table), 'json')), count: table.parts.length };
+  const record = { version: FORMAT_VERSION, parts };
+  const tileset = toTileset(nest(root, topError, MOST_ROOT_LEVELS), topError, linkFromTop, record);
+  for (const name of names) store.publish(name);
   store.replace(join(store.folder, INDEX_NAME), JSON.stringify(tileset));
   return names;
 }
@@ -47,32 +50,33 @@ function countLevels({ levels, children }: BuiltRegion): number {
   return children.reduce((sum, child) => sum + countLevels(child), Math.max(1, levels.length));
 }
 
-function toTileset(root: BuiltRegion, aboveError: number, prefix: string, r3fLod: TilesetRecord): TilesetJson {
-  const tile = { ...toTile(root, aboveError, prefix), refine: 'REPLACE' as const };
+function toTileset(root: BuiltRegion, aboveError: number, link: Link, r3fLod: TilesetRecord): TilesetJson {
+  const tile = { ...toTile(root, aboveError, link), refine: 'REPLACE' as const };
   return { asset: { version: '1.1', extras: { r3fLod } }, geometricError: aboveError, root: tile };
 }
 
 /** A tile with nothing to draw has its parent's error, so that a viewer which has come this far goes on. */
-function toTile(region: BuiltRegion, aboveError: number, prefix: string): TileJson {
+function toTile(region: BuiltRegion, aboveError: number, link: Link): TileJson {
   const { bounds, index } = region;
   const [x, y, z] = centerOf(bounds);
   const [halfX, halfY, halfZ] = [bounds[3] - x, bounds[4] - y, bounds[5] - z];
   const boundingVolume = { box: [x, 0 - z, y, halfX, 0, 0, 0, halfZ, 0, 0, 0, halfY] };
   const chosen = chooseTiles(region, aboveError);
+  for (const { contentImages = [] } of chosen) contentImages.forEach(link);
   const steps = chosen.length > 0 ? chosen : [{ error: aboveError, content: index }];
-  const below = region.children.map((child) => toTile(child, steps.at(-1)!.error, prefix));
+  const below = region.children.map((child) => toTile(child, steps.at(-1)!.error, link));
   const [top] = steps.reduceRight(
     (children: TileJson[], { error, content }) => [
       {
         boundingVolume,
         geometricError: error,
-        content: content ? { uri: prefix + content } : undefined,
+        content: content ? { uri: link(content) } : undefined,
         children: children.length > 0 ? children : undefined,
       },
     ],
     below,
   );
-  return { extras: { region: mapUris(toRecord(region), (name) => prefix + name) }, ...top };
+  return { extras: { region: mapUris(toRecord(region), link) }, ...top };
 }
 
 /** The levels for other viewers, coarsest first: those that glTF can show, each with fewer triangles or bytes. */

@@ -6,6 +6,7 @@ import { verify } from 'r3f-lod/node';
 import sharp from 'sharp';
 import { BoxGeometry, Matrix4, SphereGeometry, Vector3 } from 'three';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { decodeKtx2 } from '../../../src/cli/read/ktx2';
 import { decodeBakeImage, encodeBakeImage } from '../../../src/cli/write/encode-image';
 import type { BakedImpostor } from '../../../src/levels/bake';
 import { decodeBake, encodeBake } from '../../../src/levels/tileset/bake-file';
@@ -93,6 +94,18 @@ describe('options', () => {
     const { format, width } = await sharp(images[0]!).metadata();
     expect(format).toBe('webp');
     expect(width).toBeLessThanOrEqual(256);
+  });
+
+  it('writes KTX2 in whole blocks, with the colours of the source', async () => {
+    const folder = makeFolder({ 'box.glb': await makeGlb(new BoxGeometry(), await makeRamp(130)) });
+    const { root, output } = await buildAndOpen(folder, { textureFormat: 'ktx2' });
+    const { images, json } = await readMesh(root.levels[0].mesh);
+    expect(json).toMatchObject({ extensionsRequired: expect.arrayContaining(['KHR_texture_basisu']) });
+    const { width, height, data } = await decodeKtx2(images[0]!);
+    expect([width, height]).toEqual([132, 132]);
+    const texel = data.subarray((33 * 132 + 99) * 4);
+    [192, 64, 0].forEach((value, channel) => expect(Math.abs(texel[channel] - value)).toBeLessThan(10));
+    expect((await verify(output)).faults).toEqual([]);
   });
 
   it('turns z up to y up, and scales', async () => {

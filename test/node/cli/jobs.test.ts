@@ -32,6 +32,12 @@ describe('a second build', () => {
     expect(fingerprint(output)).toEqual(expected);
   });
 
+  it('puts nothing among the tiles that the index does not name', async () => {
+    const { output } = await buildAndOpen(makeFolder(site));
+    const { checked } = await verify(output, { contactSheet: false });
+    expect(readdirSync(join(output, 'tiles'))).toHaveLength(checked.files);
+  });
+
   it('sees a changed texture', async () => {
     const obj = 'mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n';
     const input = makeFolder({ 'a.obj': obj, 'a.mtl': 'newmtl a\nmap_Kd a.png', 'a.png': await makeRamp(4) });

@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { verify } from 'r3f-lod/node';
+import { TorusKnotGeometry } from 'three';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { serve } from '../../../src/cli/serve';
 import { GltfWriter } from '../../../src/cli/write/gltf-writer';
@@ -29,7 +30,8 @@ describe('verify', () => {
     change(primitive, level, folder);
     const writer = new GltfWriter({ gridExponent: -20, normalBits: 8 });
     writer.addPrimitive(primitive, {});
-    level.mesh = `tiles/${new Store(folder).put(writer.finish([0, 0, 0]), 'glb')}`;
+    const store = new Store(folder);
+    level.mesh = `tiles/${store.publish(store.put(writer.finish([0, 0, 0]), 'glb'))}`;
     writeFileSync(join(folder, 'tileset.json'), JSON.stringify(json));
     return folder;
   }
@@ -55,6 +57,22 @@ describe('verify', () => {
     expect(stdout).toMatch(/errors +\d+ +1\n/);
     expect(stderr).toMatch(/\.glb: its error is given as/);
   });
+});
+
+it('finds a bake whose error is understated', async () => {
+  const { output, report } = await buildAndOpen(
+    makeFolder({ 'knot.glb': await makeGlb(new TorusKnotGeometry(1, 0.2, 128, 16)) }),
+  );
+  expect((await verify(output, { contactSheet: false })).faults).toEqual([]);
+  const json = readJson(report.tileset);
+  const bakes = (json.root as TileJson).extras!.region.levels.filter(({ bake }) => bake);
+  for (const level of bakes) level.error /= 4;
+  writeFileSync(report.tileset, JSON.stringify(json));
+  const { faults } = await verify(output, { contactSheet: false });
+  expect(bakes.length).toBeGreaterThan(0);
+  expect(faults.map(({ message }) => message)).toEqual(
+    bakes.map(() => expect.stringContaining('ceiling on off pixels')),
+  );
 });
 
 it("serves the viewer and the model's folder on loopback, and nothing beside them", async () => {
