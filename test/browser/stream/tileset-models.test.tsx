@@ -46,7 +46,7 @@ test("the command's tileset looks like its source, from near and from far", asyn
   for (const [pixelsPerUnit, share] of [
     [40, 0.05],
     [18, 0.12],
-    [6, 0.2],
+    [3, 0.2],
   ]) {
     zoom(world, pixelsPerUnit);
     const expected = await world.plain(lit(<primitive object={yard} />));
