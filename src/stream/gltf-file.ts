@@ -1,3 +1,4 @@
+import { isGlb, splitGlb } from '../levels/tileset/glb';
 import { isBuiltTileset } from '../levels/tileset/read-index';
 
 /** The fields of a glTF document that the kit reads itself. */
@@ -18,20 +19,18 @@ export interface GltfFile {
   binary?: ArrayBuffer;
 }
 
-const GLB_MAGIC = 0x46546c67;
-const JSON_CHUNK = 0x4e4f534a;
-const BINARY_CHUNK = 0x004e4942;
-const HEADER_BYTES = 12;
-const CHUNK_HEADER_BYTES = 8;
 const OLD_VERSION = 'is not glTF 2. Export it again as glTF 2.0.';
 
 /** Tells GLB from glTF by content, and lets the command's tilesets through. Throws errors that read on from the file's name. */
 export function readGltfFile(bytes: ArrayBuffer): GltfFile {
   if (bytes.byteLength === 0) throw new Error('is empty. Upload the file again.');
-  const isGlb = bytes.byteLength >= 4 && new DataView(bytes).getUint32(0, true) === GLB_MAGIC;
-  if (!isGlb) return { json: readJson(bytes) };
-  const chunks = readChunks(bytes);
-  return { json: readJson(chunks.get(JSON_CHUNK)), binary: chunks.get(BINARY_CHUNK) };
+  const file = new Uint8Array(bytes);
+  if (!isGlb(file)) return { json: readJson(file) };
+  const [, version, totalBytes] = new Uint32Array(bytes, 0, 3);
+  if (version !== 2) throw new Error(OLD_VERSION);
+  checkLength(bytes, totalBytes);
+  const { text, binary } = splitGlb(file);
+  return { json: readJson(text), binary: binary.length > 0 ? binary.slice().buffer : undefined };
 }
 
 export function checkLength(bytes: ArrayBuffer, expectedBytes: number): void {
@@ -40,24 +39,7 @@ export function checkLength(bytes: ArrayBuffer, expectedBytes: number): void {
   }
 }
 
-function readChunks(bytes: ArrayBuffer): Map<number, ArrayBuffer> {
-  checkLength(bytes, HEADER_BYTES);
-  const view = new DataView(bytes);
-  if (view.getUint32(4, true) !== 2) throw new Error(OLD_VERSION);
-  const totalBytes = view.getUint32(8, true);
-  checkLength(bytes, totalBytes);
-  const chunks = new Map<number, ArrayBuffer>();
-  for (let at = HEADER_BYTES; at + CHUNK_HEADER_BYTES <= totalBytes;) {
-    const start = at + CHUNK_HEADER_BYTES;
-    const end = start + view.getUint32(at, true);
-    checkLength(bytes, end);
-    chunks.set(view.getUint32(at + 4, true), bytes.slice(start, end));
-    at = end;
-  }
-  return chunks;
-}
-
-function readJson(bytes: ArrayBuffer | undefined): GltfJson {
+function readJson(bytes: Uint8Array): GltfJson {
   const text = new TextDecoder().decode(bytes);
   if (text.startsWith('version https://git-lfs'))
     throw new Error('is a Git LFS pointer. Run git lfs pull, and deploy again.');

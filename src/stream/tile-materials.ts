@@ -45,6 +45,7 @@ export class TileMaterial {
 
   dispose(): void {
     this.isDisposed = true;
+    this.material?.dispose();
     for (const texture of this.textures) texture.dispose();
     for (const image of this.images) this.shelf.images.release(image);
   }

@@ -11,6 +11,7 @@ import { TileError } from '../stream/tile-server';
 import { ContentsPlugin } from './contents-plugin';
 import { FilesPlugin } from './files-plugin';
 import { MemoryPlugin } from './memory-plugin';
+import { NestingPlugin } from './nesting-plugin';
 
 export interface TilesOptions {
   /** This tileset's own, in place of the world's. */
@@ -55,7 +56,15 @@ export class TilesFeed implements Feed {
     this.files = new FilesPlugin(url, world, (error) => world.report(error, options.onError));
     const gltf = new GLTFExtensionsPlugin({ autoDispose: false });
     const contents = new ContentsPlugin(world.notices);
-    const plugins = [this.memory, gltf, new ImplicitTilingPlugin(), contents, this.fades, this.files];
+    const plugins = [
+      this.memory,
+      gltf,
+      new ImplicitTilingPlugin(),
+      contents,
+      new NestingPlugin(),
+      this.fades,
+      this.files,
+    ];
     for (const plugin of plugins) tiles.registerPlugin(plugin);
     tiles.addEventListener('load-root-tileset', () => this.placeRoot());
     tiles.addEventListener('load-model', ({ scene }) => this.followShadows(scene));
@@ -126,6 +135,9 @@ export class TilesFeed implements Feed {
   private placeRoot(): void {
     const { tiles } = this;
     if (!this.world.feeds.has(this)) return;
+    const { version } = tiles.rootTileset!.asset;
+    // The library takes what is thrown here for a failure of the root.
+    if (parseInt(version) > 1) throw new Error(`it is 3D Tiles ${version}, and <LODTiles> reads 1.0 and 1.1`);
     const [sphere, bounds] = [new Sphere(), new Box3()];
     tiles.getBoundingSphere(sphere);
     tiles.registerPlugin(new ReorientationPlugin({ recenter: sphere.center.length() > tiles.ellipsoid.radius.z / 2 }));

@@ -43,16 +43,20 @@ export function checkGlbLength(start: Uint8Array, fileBytes: number): void {
   if (fileBytes < byteLength) throw new Error(`it is cut off after ${fileBytes} of ${byteLength} bytes`);
 }
 
-/** Splits a GLB into its JSON and a way to slice its binary chunk. */
+/** The two chunks of a whole GLB. The second is empty when it has none. */
+export function splitGlb(file: Uint8Array): { text: Uint8Array; binary: Uint8Array } {
+  const header = new DataView(file.buffer, file.byteOffset);
+  const jsonEnd = 20 + header.getUint32(12, true);
+  return { text: file.subarray(20, jsonEnd), binary: file.subarray(jsonEnd + 8, header.getUint32(8, true)) };
+}
+
+/** Reads a GLB's JSON, and gives a way to slice its binary chunk. */
 export function openGlb<Json>(file: Uint8Array): { json: Json; slice: (range: Partial<ByteRange>) => Uint8Array } {
   if (!isGlb(file)) throw new Error('it does not start as a GLB file does');
   checkGlbLength(file, file.length);
-  const header = new DataView(file.buffer, file.byteOffset);
-  const byteLength = header.getUint32(8, true);
-  const jsonEnd = 20 + header.getUint32(12, true);
-  const binary = file.subarray(jsonEnd + 8, byteLength);
+  const { text, binary } = splitGlb(file);
   return {
-    json: JSON.parse(new TextDecoder().decode(file.subarray(20, jsonEnd))) as Json,
+    json: JSON.parse(new TextDecoder().decode(text)) as Json,
     slice: ({ byteOffset = 0, byteLength = binary.length }) => binary.subarray(byteOffset, byteOffset + byteLength),
   };
 }

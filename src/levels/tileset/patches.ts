@@ -18,3 +18,27 @@ export function measurePatches({ attributes, indices }: Primitive): Float32Array
   }
   return boxes;
 }
+
+const patchPositions = new Float32Array(9 * PATCH_TRIANGLES);
+const patchIndices = new Uint32Array(3 * PATCH_TRIANGLES);
+/** The vertices that were gathered last, by their lowest bits, and their new numbers. */
+const recent = new Int32Array(256);
+const numbers = new Uint32Array(recent.length);
+
+/** A patch with only its own vertices, in arrays that the next call reuses. More triangles are left as they are. */
+export function gatherPatch(positions: Float32Array, indices: Uint32Array): [Float32Array, Uint32Array] {
+  if (indices.length > patchIndices.length) return [positions, indices];
+  let count = 0;
+  recent.fill(-1);
+  for (let at = 0; at < indices.length; at++) {
+    const vertex = indices[at];
+    const slot = vertex % recent.length;
+    if (recent[slot] !== vertex) {
+      recent[slot] = vertex;
+      for (let axis = 0; axis < 3; axis++) patchPositions[3 * count + axis] = positions[3 * vertex + axis];
+      numbers[slot] = count++;
+    }
+    patchIndices[at] = numbers[slot];
+  }
+  return [patchPositions.subarray(0, 3 * count), patchIndices.subarray(0, indices.length)];
+}

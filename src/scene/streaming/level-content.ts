@@ -10,6 +10,9 @@ import type { TileMaterial } from '../../stream/tile-materials';
 import { TileError } from '../../stream/tile-server';
 import type { Tileset } from './tileset';
 
+/** Colour, normals and surface. */
+const MAPS_PER_BAKE = 3;
+
 export interface TilePrimitive {
   readonly primitive: Primitive;
   readonly shape: Shape;
@@ -81,32 +84,33 @@ export class LevelContent implements TileContent {
   }
 
   private async upload(signal: AbortSignal): Promise<void> {
-    const { uploads, world } = this.tileset.streamer;
+    const { uploads } = this.tileset.streamer;
     await Promise.all(this.primitives.map(({ material }) => material.ready));
     for (const { shape, material } of this.primitives) {
-      for (const texture of material.takeNewTextures()) {
-        const { width, height } = texture.image as ImageBitmap;
-        await uploads.turn(width * height * 4, signal);
-        world.renderer.initTexture(texture);
-      }
+      for (const texture of material.takeNewTextures()) await uploads.sendTexture(texture, signal);
+      signal.throwIfAborted();
       await uploads.compileMesh(shape, material.material);
       this.own.bytes += shape.bytes;
     }
-    await uploads.turn(this.own.bytes + 3 * (this.bake?.maps.color.length ?? 0), signal);
-    if (this.bake) await this.uploadBake(this.bake);
+    await uploads.sendShapes(
+      this.primitives.map(({ shape }) => shape),
+      signal,
+    );
+    if (this.bake) await this.uploadBake(this.bake, signal);
     const images = this.primitives.flatMap(({ material }) => material.images.map(({ weight }) => weight));
     this.weights = [this.own, ...new Set(images)];
   }
 
   /** In textures of its own, so that freeing it gives the memory back. */
-  private uploadBake(bake: Bake): Promise<unknown> {
+  private async uploadBake(bake: Bake, signal: AbortSignal): Promise<void> {
     const { streamer } = this.tileset;
+    await streamer.uploads.turn(MAPS_PER_BAKE * bake.maps.color.length, signal);
     const { atlases } = streamer.world.workshop.library;
     const before = atlases.bytes;
     const { shape, finish } = (this.baked = atlases.add(bake, {}, true));
     this.sheetBytes = atlases.bytes - before;
     streamer.sheetBytes += this.sheetBytes;
     this.own.bytes += this.sheetBytes + shape.bytes;
-    return streamer.uploads.compileBake(shape, finish);
+    await streamer.uploads.compileBake(shape, finish);
   }
 }

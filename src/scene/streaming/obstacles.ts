@@ -7,12 +7,10 @@ import { ScreenBox } from '../../core/occlusion/screen-box';
 import { MIRRORED, type Placements } from '../../core/placements';
 import type { Selection } from '../../core/selection';
 import { OUTSIDE, type View } from '../../core/view';
-import { PATCH_TRIANGLES } from '../../levels/tileset/patches';
+import { gatherPatch, PATCH_TRIANGLES } from '../../levels/tileset/patches';
 import type { Draw, DrawLevel } from '../../render/draw';
 import { TileDraw } from './streamed-level';
 
-/** A frame paints fewer, as it only saves drawing by them. Here they save downloads. */
-const MOST_PAINTED = 40_000;
 /** Smaller things hide too little to be worth painting, and so do denser ones. */
 const LEAST_RADIUS_PX = 16;
 const LEAST_PX_PER_TRIANGLE = 6;
@@ -28,27 +26,30 @@ interface Patch {
 const toClip = new Matrix4();
 const placed = new Float32Array(6);
 
-/** The nearest opaque triangles of a selection, and what they hide. Tiles are painted a patch at a time. */
+/**
+ * The nearest opaque triangles of a selection, and what they hide. Unlike a frame's occlusion it paints heavy tiles too,
+ * a patch at a time: that takes longer than drawing what they hide, but much less than fetching it.
+ */
 export class Obstacles {
   private readonly tiles = new DepthTiles();
   private readonly painter = new OccluderPainter(this.tiles);
   private readonly box = new ScreenBox(this.tiles);
-  painted = 0;
+  private painted = 0;
+  private mostPainted = 0;
 
   constructor(private readonly placements: Placements<unknown>) {}
 
-  clear(): void {
-    this.painted = 0;
-  }
-
-  paint(selection: Selection<DrawLevel>): void {
+  /** In place of what was painted before. */
+  paint(selection: Selection<DrawLevel>, mostTriangles: number): void {
     const { view, list, pixelError, errorScale } = selection;
-    if (view.eyeCount !== 1 || !(view.widthPx >= 1 && view.heightPx >= 1)) return;
+    this.painted = 0;
+    this.mostPainted = mostTriangles;
+    if (mostTriangles === 0 || view.eyeCount !== 1 || !(view.widthPx >= 1 && view.heightPx >= 1)) return;
     this.tiles.clear(Math.round(view.widthPx), Math.round(view.heightPx));
     this.box.follow(view, 1 + pixelError * errorScale);
     for (const entry of this.sortEntries(selection)) {
       const [id, { bounds }] = [list.placements[entry], list.regions[entry]];
-      if (this.painted >= MOST_PAINTED) break;
+      if (this.painted >= mostTriangles) break;
       if (this.hides(id, bounds)) continue;
       const patches = list.levels[entry].draws.flatMap((draw) => this.listPatches(draw, id, bounds, view));
       this.placements.getMatrix(id, toClip).premultiply(this.box.toClip);
@@ -92,10 +93,10 @@ export class Obstacles {
 
   private paintPatch({ draw, indices, bounds }: Patch, id: number): void {
     const triangles = indices.length / 3;
-    if (this.painted + triangles > MOST_PAINTED + PATCH_TRIANGLES) return;
+    if (this.painted + triangles > this.mostPainted + PATCH_TRIANGLES) return;
     if (this.place(id, bounds).isHidden() || this.box.areaPx < triangles * LEAST_PX_PER_TRIANGLE) return;
     const faces = draw.opaqueFaces! * (this.placements.flags[id] & MIRRORED ? -1 : 1);
-    this.painter.paint(...gather(draw.positions, indices), toClip.elements, faces);
+    this.painter.paint(...gatherPatch(draw.positions, indices), toClip.elements, faces);
     this.painted += triangles;
   }
 
@@ -106,28 +107,4 @@ export class Obstacles {
     box.half.fromArray(placed, 3);
     return box;
   }
-}
-
-const patchPositions = new Float32Array(9 * PATCH_TRIANGLES);
-const patchIndices = new Uint32Array(3 * PATCH_TRIANGLES);
-/** The vertices that were gathered last, by their lowest bits, and their new numbers. */
-const recent = new Int32Array(256);
-const numbers = new Uint32Array(recent.length);
-
-/** The painter projects all the vertices that it is given, so a patch's own are picked out. */
-function gather(positions: Float32Array, indices: Uint32Array): [Float32Array, Uint32Array] {
-  if (indices.length > patchIndices.length) return [positions, indices];
-  let count = 0;
-  recent.fill(-1);
-  for (let at = 0; at < indices.length; at++) {
-    const vertex = indices[at];
-    const slot = vertex % recent.length;
-    if (recent[slot] !== vertex) {
-      recent[slot] = vertex;
-      for (let axis = 0; axis < 3; axis++) patchPositions[3 * count + axis] = positions[3 * vertex + axis];
-      numbers[slot] = count++;
-    }
-    patchIndices[at] = numbers[slot];
-  }
-  return [patchPositions.subarray(0, 3 * count), patchIndices.subarray(0, indices.length)];
 }

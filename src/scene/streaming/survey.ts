@@ -25,6 +25,9 @@ interface Lack {
 /** Where nothing stands in, the error counts as this many times the region's size. */
 const BLANK_WEIGHT = 1e6;
 const LEAST_DISTANCE = 1e-3;
+/** Triangles that may hide tiles: for the view, and for the guess at where the camera will be. */
+const MOST_PAINTED = 32_000;
+const MOST_PAINTED_AHEAD = 10_000;
 
 /** Finds the tiles that a view needs, by selecting for it without fades and dropping what is hidden. */
 export class Survey {
@@ -62,9 +65,8 @@ export class Survey {
       const region = list.regions[entry];
       if (isStreamed(region)) this.keepCovers(region.node, region.look);
     }
-    this.obstacles.clear();
-    if (isMain && world.views.settings.occlusion && world.renderer.clippingPlanes.length === 0)
-      this.obstacles.paint(selection);
+    const occludes = isMain && world.views.settings.occlusion && world.renderer.clippingPlanes.length === 0;
+    this.obstacles.paint(selection, !occludes ? 0 : need === Need.ahead ? MOST_PAINTED_AHEAD : MOST_PAINTED);
     for (let entry = 0; entry < list.length; entry++) {
       const [region, level, id] = [list.regions[entry], list.levels[entry], list.placements[entry]];
       const lack = this.lacks.get(region)?.get(id);

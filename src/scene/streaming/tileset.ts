@@ -5,6 +5,7 @@ import type { PartTable, TileLevel } from '../../levels/tileset/format';
 import { readIndex, type TilesetIndex } from '../../levels/tileset/read-index';
 import { nameOfUrl } from '../../stream/answer';
 import type { TilesetFile } from '../../stream/model-loader';
+import { checkNesting } from '../../stream/nesting';
 import { PartRows } from '../../stream/part-rows';
 import { Tile, type TileContent, type TileRequest, type Weight } from '../../stream/tile';
 import { TileMaterials } from '../../stream/tile-materials';
@@ -19,7 +20,6 @@ import type { TileLook } from './tile-look';
 
 export type Node = TileNode<LevelContent>;
 
-const MOST_NESTED_INDEXES = 32;
 /** A copy's row in its file, its placement and its place in a batch. */
 const BYTES_PER_COPY = 256;
 
@@ -105,9 +105,7 @@ export class Tileset implements TileMaker<LevelContent> {
       this.read(url, signal, (bytes) => {
         const above = [this.file.baseUrl.split('?')[0]];
         for (let node = stub.parent; node; node = node.parent) if (node.record.index) above.push(node.record.index);
-        if (above.includes(url)) throw new Error('it is an index that holds itself');
-        if (above.length > MOST_NESTED_INDEXES)
-          throw new Error(`indexes are nested more than ${MOST_NESTED_INDEXES} deep`);
+        checkNesting(url, above);
         stub.children[0] ??= new TileNode(readIndexAt(parseJson(bytes), url).root, stub, this);
         return { weights: [], dispose() {} };
       }),

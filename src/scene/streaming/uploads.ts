@@ -1,9 +1,10 @@
-import type { Material, Object3D, Scene } from 'three';
+import type { Material, Object3D, Scene, Texture } from 'three';
 import { CopiesMesh, Variant } from '../../render/copies-mesh';
 import { Draw } from '../../render/draw';
 import { CopiedFinish, type Finish } from '../../render/finish';
 import type { Shape } from '../../render/shape';
 import type { World } from '../world';
+import { VertexSender } from './vertex-sender';
 
 const FRAME_MS = 16;
 const BYTES_PER_FRAME = 4 * 2 ** 20;
@@ -15,8 +16,12 @@ export class Uploads {
   private readonly compiled = new Map<string, Promise<unknown>>();
   /** Keep their programs alive while tiles come and go. */
   private readonly keepers: Finish[] = [];
+  private readonly vertices: VertexSender;
+  private readonly lifetime = new AbortController();
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly world: World) {
+    this.vertices = new VertexSender(world.renderer);
+  }
 
   /** Resolves in a task of its own, when `bytes` more may be sent. */
   turn(bytes: number, signal: AbortSignal): Promise<void> {
@@ -28,6 +33,20 @@ export class Uploads {
     });
     this.lastTurn = turn.catch(() => {});
     return turn;
+  }
+
+  async sendTexture(texture: Texture, signal: AbortSignal): Promise<void> {
+    await this.turn(texture.width * texture.height * 4, signal);
+    this.world.renderer.initTexture(texture);
+  }
+
+  /** Or all the tiles that replace a region would be sent in the frame that first draws them. */
+  async sendShapes(shapes: readonly Shape[], signal: AbortSignal): Promise<void> {
+    await this.turn(
+      shapes.reduce((sum, { bytes }) => sum + bytes, 0),
+      signal,
+    );
+    for (const { geometry } of shapes) this.vertices.send(geometry);
   }
 
   compileMesh(shape: Shape, material: Material): Promise<unknown> {
@@ -44,6 +63,8 @@ export class Uploads {
   }
 
   dispose(): void {
+    this.lifetime.abort();
+    this.vertices.dispose();
     for (const finish of this.keepers) finish.dispose();
   }
 
@@ -58,7 +79,7 @@ export class Uploads {
   }
 
   private async compileVariant(draw: Draw, variant: number): Promise<void> {
-    await this.turn(BYTES_PER_FRAME, new AbortController().signal);
+    await this.turn(BYTES_PER_FRAME, this.lifetime.signal);
     const { renderer, camera, root } = this.world;
     let scene: Object3D = root;
     while (scene.parent) scene = scene.parent;

@@ -111,6 +111,28 @@ test("a tile's own images get the query, the world's fetch and retries, and one 
   expect(world.errors).toEqual([expect.stringContaining(`${image}, which was answered with HTTP 404`)]);
 });
 
+test('a tileset that is too new, or holds itself, is refused with its URL and the reason', async () => {
+  const host = await Host.open('town');
+  const { root, geometricError } = await (await fetch(host.src)).json();
+  const holding = (uri: string, version = '1.1'): string =>
+    JSON.stringify({ asset: { version }, geometricError, root: { ...root, content: { uri }, children: [] } });
+  const bodies = {
+    '/new.json': holding('tileset.json', '2.0'),
+    '/a.json': holding('b.json'),
+    '/b.json': holding('a.json'),
+  };
+  await host.setRules({ bodies });
+  const world = await openTown(OVERHEAD);
+  for (const [path, message] of [
+    ['/new.json', /\/new.json .*3D Tiles 2.0/],
+    ['/a.json', /\/b.json .*holds itself/],
+  ] as const) {
+    await world.show(lit({ src: host.origin + path }));
+    expect(world.errors.splice(0)).toEqual([expect.stringMatching(message)]);
+  }
+  expect((await host.requests()).length).toBeLessThan(8);
+});
+
 const samples = inject('modelFiles').filter((path) => /^tilesets\/[^/]+\/tileset\.json$/.test(path));
 test.skipIf(samples.length === 0).each(samples)('%s is drawn as the stock library draws it', async (path) => {
   const world = await openTown(OVERHEAD, {}, { width: 256, height: 256, camera: { fov: 50, near: 0.05, far: 5000 } });

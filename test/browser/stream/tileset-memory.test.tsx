@@ -91,6 +91,45 @@ test('a lower budget frees memory at once, and a higher one gives the detail bac
   expectSamePicture(world.stage.pixels(), expected);
 });
 
+test('no frame sends vertices to the GPU: tiles have done so in their turns', async () => {
+  const host = await Host.open('city');
+  const world = await openTown(OVERHEAD, { pixelError: 0.25 });
+  const bufferData = vi.spyOn(world.stage.renderer.getContext(), 'bufferData');
+  const takeBytes = (): number =>
+    bufferData.mock.calls.splice(0).reduce((sum, [, data]) => sum + ((data as ArrayBufferView).byteLength ?? data), 0);
+  const sent = { inFrames: 0, between: 0 };
+  await world.mount(<Town src={host.src} />);
+  while (!world.store.getState().settled) {
+    await pause();
+    sent.between += takeBytes();
+    world.stage.step();
+    sent.inFrames += takeBytes();
+  }
+  expect(sent.between).toBeGreaterThan(2 * MB);
+  expect(sent.inFrames).toBeLessThan(sent.between / 100);
+});
+
+test('unmounting in the middle of a load ends the workers, closes the bitmaps and frees the programs', async () => {
+  const host = await Host.open('textured');
+  const world = await openTown(OVERHEAD, { pixelError: 0.2 });
+  const spies = {
+    post: vi.spyOn(Worker.prototype, 'postMessage'),
+    end: vi.spyOn(Worker.prototype, 'terminate'),
+    decode: vi.spyOn(window, 'createImageBitmap'),
+  };
+  onTestFinished(() => Object.values(spies).forEach((spy) => spy.mockRestore()));
+  await world.mount(<Town src={host.src} />);
+  await world.stage.stepUntil(() => spies.decode.mock.calls.length > 3);
+  await world.stage.show(null);
+  await vi.waitFor(() =>
+    expect(spies.decode.mock.settledResults.filter(({ value }) => value?.width !== 0)).toEqual([]),
+  );
+  expect(spies.end.mock.contexts).not.toEqual([]);
+  expect(spies.post.mock.contexts.filter((worker) => !spies.end.mock.contexts.includes(worker))).toEqual([]);
+  expect(world.stage.renderer.info.programs).toEqual([]);
+  expect(world.errors).toEqual([]);
+});
+
 test('a flight over 1 GB of textured tiles stays within 128 MB, counts mipmaps, and closes the bitmaps it frees', async () => {
   const host = await Host.open('textured');
   const levels = listRegions(await host.readTree()).flatMap((region) => region.levels);
