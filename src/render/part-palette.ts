@@ -56,7 +56,12 @@ export class PartPalette {
   }
 
   private write(at: number, color: Color | undefined): void {
-    color?.toArray(this.numbers, at);
-    this.numbers[at + 3] = color ? 1 : 0;
+    const { numbers } = this;
+    numbers[at + 3] = color ? 1 : 0;
+    if (!color) return;
+    // Not `toArray`, which meets so many kinds of array in an app that it is several times slower.
+    numbers[at] = color.r;
+    numbers[at + 1] = color.g;
+    numbers[at + 2] = color.b;
   }
 }

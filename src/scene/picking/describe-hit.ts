@@ -39,11 +39,14 @@ export function describePartHit(
 ): boolean {
   const { instances, world } = owner;
   if (!isPickable(owner, part) || isClipped(hit, world.renderer)) return false;
-  const description: LODHit = { part };
-  if (instances)
-    Object.assign(description, { instanceId: instances.idAt(instance), instance: instances.itemAt(instance) });
+  const described = hit as unknown as LODHit;
+  described.part = part;
+  if (instances) {
+    described.instanceId = instances.idAt(instance);
+    described.instance = instances.itemAt(instance);
+  }
   // R3F tells hovered things apart by `index` too.
-  Object.assign(hit, description, number >= 0 && { index: number });
+  if (number >= 0) hit.index = number;
   return true;
 }
 

@@ -1,51 +1,94 @@
-import { Matrix4, Mesh, type BufferGeometry, type Intersection, type Raycaster } from 'three';
+import { BufferGeometry, FrontSide, Matrix4, Mesh, Ray, Sphere, type Intersection, type Raycaster } from 'three';
 import type { MeshBVH } from 'three-mesh-bvh';
 import { mergeMeshes } from '../../levels/merge-meshes';
 import type { MeshWatch } from '../watch/mesh-watch';
 import type { Workshop } from '../workshop';
+import { TriangleBoxes } from './triangle-boxes';
 
-/** Smaller meshes are quick enough to test triangle by triangle. */
-const LEAST_TRIANGLES = 1000;
+interface Trees {
+  geometryKey: number | null;
+  boxes: TriangleBoxes;
+  /** Once a worker has built it. */
+  bvh: MeshBVH | null;
+}
 
-const probe = new Mesh();
+/** A smaller mesh is quick enough with its boxes, in whatever order its triangles lie. */
+const LEAST_BVH_TRIANGLES = 5000;
 
-/** Casts rays at the user's meshes. The first ray at a large one has a worker build a tree for the later ones. */
+/** It takes the attributes of the mesh in hand, with a draw range of one triangle. */
+const oneTriangle = Object.assign(new BufferGeometry(), { boundingSphere: new Sphere(undefined, Infinity) });
+const probe: Mesh = new Mesh(oneTriangle);
+const IDLE = { material: probe.material, attributes: oneTriangle.attributes };
+const toLocal = new Matrix4();
+const localRay = new Ray();
+
+/** Casts rays at the user's meshes, and keeps the trees that make that quick. */
 export class RayTrees {
-  private readonly trees = new WeakMap<BufferGeometry, { key: number | null; tree: MeshBVH | null }>();
+  private readonly trees = new WeakMap<BufferGeometry, Trees>();
 
   constructor(private readonly workshop: Workshop) {}
 
   /** As three's `Mesh.raycast`, for the mesh standing at `matrixWorld`. */
   cast(watch: MeshWatch, matrixWorld: Matrix4, raycaster: Raycaster): Intersection[] {
     const { geometry, material } = watch.mesh;
+    const { boxes, bvh } = this.treesOf(watch);
     const hits: Intersection[] = [];
-    Object.assign(probe, { geometry, material }).matrixWorld.copy(matrixWorld);
-    const tree = this.treeOf(watch);
-    if (tree) tree.raycastObject3D(probe, raycaster, hits);
-    else probe.raycast(raycaster, hits);
+    probe.material = material;
+    probe.matrixWorld = matrixWorld;
+    if (bvh && isWhole(watch)) {
+      probe.geometry = geometry;
+      bvh.raycastObject3D(probe, raycaster, hits);
+    } else {
+      const corners: number[] = [];
+      localRay.copy(raycaster.ray).applyMatrix4(toLocal.copy(matrixWorld).invert());
+      boxes.castRay(localRay, !Array.isArray(material) && material.side === FrontSide, corners);
+      for (const corner of corners) castAtTriangle(geometry, corner, raycaster, hits);
+    }
+    // Or they would keep the last mesh alive.
+    probe.geometry = oneTriangle.setIndex(null);
+    probe.material = IDLE.material;
+    oneTriangle.attributes = IDLE.attributes;
     return hits;
   }
 
-  private treeOf({ mesh: { geometry, material }, geometryKey, triangles }: MeshWatch): MeshBVH | null {
-    const count = (geometry.index ?? geometry.attributes.position).count;
-    if (triangles < LEAST_TRIANGLES || triangles * 3 !== count || Array.isArray(material)) return null;
-    const known = this.trees.get(geometry);
-    if (known?.key === geometryKey) return known.tree;
-    const entry = { key: geometryKey, tree: null as MeshBVH | null };
-    this.trees.set(geometry, entry);
+  private treesOf(watch: MeshWatch): Trees {
+    const { mesh, geometryKey } = watch;
+    let trees = this.trees.get(mesh.geometry);
+    if (trees?.geometryKey === geometryKey) return trees;
+    this.trees.set(mesh.geometry, (trees = { geometryKey, boxes: new TriangleBoxes(mesh.geometry), bvh: null }));
+    if (watch.triangles >= LEAST_BVH_TRIANGLES && isWhole(watch)) this.orderBvh(mesh.geometry, watch.triangles, trees);
+    return trees;
+  }
+
+  private orderBvh(geometry: BufferGeometry, triangles: number, trees: Trees): void {
     const { jobs, library } = this.workshop;
     library.workers.add({
       usefulness: () => Infinity,
       async run(builder) {
-        const range = { geometry, start: 0, count, matrix: new Matrix4(), material: 0, part: 0 };
+        const range = { geometry, start: 0, count: 3 * triangles, matrix: new Matrix4(), material: 0, part: 0 };
         const [{ attributes, indices }] = await jobs.run(mergeMeshes([range]));
         const data = await builder.buildRayTree(attributes.position.array, indices);
         const { MeshBVH } = await import('three-mesh-bvh');
-        entry.tree = MeshBVH.deserialize(data, geometry, { setIndex: false });
+        trees.bvh = MeshBVH.deserialize(data, geometry, { setIndex: false });
       },
       // Rays are only slower without it.
       fail() {},
     });
-    return null;
   }
+}
+
+/** True when all of its geometry is drawn, with one material. */
+function isWhole({ mesh: { geometry, material }, triangles }: MeshWatch): boolean {
+  return !Array.isArray(material) && triangles * 3 === (geometry.index ?? geometry.attributes.position).count;
+}
+
+/** Has three describe the hit, so that it has all the usual fields and obeys sides, groups, `near` and `far`. */
+function castAtTriangle(geometry: BufferGeometry, corner: number, raycaster: Raycaster, hits: Intersection[]): void {
+  const { start, count } = geometry.drawRange;
+  if (corner < start || corner >= start + count) return;
+  oneTriangle.index = geometry.index;
+  oneTriangle.attributes = geometry.attributes;
+  oneTriangle.groups = geometry.groups;
+  oneTriangle.setDrawRange(corner, 3);
+  probe.raycast(raycaster, hits);
 }

@@ -1,5 +1,4 @@
-import type { LODPartInfo, PartTable } from '../template/part-table';
-import type { NodeWatch } from '../watch/node-watch';
+import type { LODPartInfo } from '../template/part-table';
 import { NO_STYLE, Style, type LODPartStyle } from './style';
 
 const NO_IDS = new Set<string>();
@@ -29,7 +28,9 @@ export class PartStyles {
   }
 
   set(id: string, style: LODPartStyle | null): void {
-    if (style) this.byId.set(id, (this.byId.get(id) ?? new Style()).read(style));
+    const known = this.byId.get(id);
+    if (style && known) known.read(style);
+    else if (style) this.byId.set(id, new Style().read(style));
     else if (!this.byId.delete(id)) return;
     this.changed.push(id);
   }
@@ -56,20 +57,16 @@ export class PartStyles {
     this.lifted = ids;
   }
 
-  /** As `resolve`, but a lifted part is hidden. */
-  resolveBatched(node: NodeWatch, table: PartTable): Style {
-    const style = this.resolve(node, table);
-    for (let part = table.partOf(node); part && this.lifted.size > 0; part = part.parent) {
+  /** As `resolvePart`, but a lifted part is hidden. */
+  resolveBatched(nearest: LODPartInfo | null): Style {
+    const style = this.resolvePart(nearest);
+    for (let part = nearest; part && this.lifted.size > 0; part = part.parent) {
       if (this.lifted.has(part.id)) style.visible = false;
     }
     return style;
   }
 
-  /** A node's style: for each field, the most specific wins. The result is reused by the next call. */
-  resolve(node: NodeWatch, table: PartTable): Style {
-    return this.resolvePart(table.partOf(node));
-  }
-
+  /** For each field, the most specific wins. The result is reused by the next call. */
   resolvePart(nearest: LODPartInfo | null): Style {
     const { resolved } = this;
     resolved.color = resolved.emissive = resolved.opacity = resolved.pickable = resolved.visible = undefined;

@@ -1,13 +1,25 @@
 import type { Model } from '../models/model';
+import type { Bundle } from '../template/bundle';
+import type { LODPartInfo } from '../template/part-table';
 import type { Piece } from '../template/piece';
 import type { Template } from '../template/template';
 import type { Owner } from './owner';
 import { PlacedPiece } from './placed-piece';
 
+/** Where one mesh of a part is merged, and the nearest part at or above that mesh. */
+interface PartSeat {
+  placed: PlacedPiece;
+  bundle: Bundle;
+  part: number;
+  nearest: LODPartInfo | null;
+}
+
 /** All the pieces that one component shows. */
 export class PlacedPieces extends Map<Piece, PlacedPiece> {
   /** The sets of authored levels in which three draws something. */
   private looseLevels = new Set<Piece>();
+  /** By part id, as live data restyles thousands in each frame. */
+  private readonly partSeats = new Map<string, PartSeat[]>();
   private readonly modelUses = new Map<Model, number>();
 
   constructor(private readonly owner: Owner) {
@@ -16,6 +28,7 @@ export class PlacedPieces extends Map<Piece, PlacedPiece> {
 
   /** The owner's loose things must be up to date. */
   follow(template: Template | null): void {
+    this.partSeats.clear();
     for (const [piece, placed] of this)
       if (
         placed.isPlanned &&
@@ -35,6 +48,7 @@ export class PlacedPieces extends Map<Piece, PlacedPiece> {
   }
 
   restyleAll(): void {
+    this.partSeats.clear();
     for (const placed of this.values()) {
       placed.wardrobe.reset();
       placed.needsDress = true;
@@ -42,20 +56,16 @@ export class PlacedPieces extends Map<Piece, PlacedPiece> {
   }
 
   /** Follows the parts whose styles have changed. */
-  restyleParts({ layout }: Template): void {
-    const { styles, partTable, world } = this.owner;
-    for (const id of styles.changed) {
-      const nodes = partTable!.drawablesOf(id);
-      if (nodes.length === 0 && styles.names(id) && !partTable!.has(id)) {
-        world.notices.warn(`the model has no part with the id ${JSON.stringify(id)}. getParts() lists those it has.`);
-      }
-      for (let at = 0; at < nodes.length; at++) {
-        const seat = layout.seating.seatOf(nodes[at]);
-        const placed = seat && this.get(seat.piece);
-        if (placed?.wardrobe.restylePart(seat!.bundle, seat!.part)) placed.needsDress = true;
+  restyleParts(template: Template): void {
+    const { changed } = this.owner.styles;
+    for (let at = 0; at < changed.length; at++) {
+      const seats = this.partSeats.get(changed[at]) ?? this.findSeats(changed[at], template);
+      for (let each = 0; each < seats.length; each++) {
+        const { placed, bundle, part, nearest } = seats[each];
+        if (placed.wardrobe.restylePart(bundle, part, nearest)) placed.needsDress = true;
       }
     }
-    styles.changed.length = 0;
+    changed.length = 0;
   }
 
   joinModel(model: Model): void {
@@ -67,5 +77,18 @@ export class PlacedPieces extends Map<Piece, PlacedPiece> {
     const uses = this.modelUses.get(model)! - 1;
     this.modelUses.set(model, uses);
     if (uses === 0 && this.modelUses.delete(model)) model.users.delete(this.owner);
+  }
+
+  private findSeats(id: string, { layout }: Template): PartSeat[] {
+    const { styles, partTable, world } = this.owner;
+    if (styles.names(id) && !partTable!.has(id))
+      world.notices.warn(`the model has no part with the id ${JSON.stringify(id)}. getParts() lists those it has.`);
+    const seats = partTable!.drawablesOf(id).flatMap((node): PartSeat[] => {
+      const seat = layout.seating.seatOf(node);
+      const placed = seat && this.get(seat.piece);
+      return placed ? [{ placed, bundle: seat.bundle, part: seat.part, nearest: partTable!.partOf(node) }] : [];
+    });
+    if (seats.length > 0) this.partSeats.set(id, seats);
+    return seats;
   }
 }

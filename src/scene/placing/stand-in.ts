@@ -1,4 +1,4 @@
-import { Group, MathUtils, Matrix3, Matrix4, Object3D, type Mesh } from 'three';
+import { Group, Matrix4, Object3D, type Mesh } from 'three';
 
 const BORROWED_FIELDS = ['geometry', 'material'] as const;
 
@@ -13,28 +13,25 @@ export class StandInGroup extends Group {
 }
 
 /** An object that inherits from one of the user's, so that its values stay live, but stands somewhere else. */
-export function createStandIn<Source extends Object3D>(
-  source: Source,
-  parent: Object3D,
-  uuid = MathUtils.generateUUID(),
-): Source {
-  const own = {
-    id: new Object3D().id,
-    uuid,
-    parent,
-    children: [],
-    visible: true,
-    matrixWorld: new Matrix4(),
-    modelViewMatrix: new Matrix4(),
-    normalMatrix: new Matrix3(),
-    matrixAutoUpdate: false,
-    matrixWorldAutoUpdate: false,
-    // The source may be mounted elsewhere, with handlers, listeners and a claim of its own.
-    __r3f: undefined,
-    _listeners: undefined,
-    intersectsFrustum: (Object.getPrototypeOf(source) as Object3D).intersectsFrustum,
-  };
-  const standIn = Object.create(source, Object.getOwnPropertyDescriptors(own)) as Source;
+export function createAlias<Source extends Object3D>(source: Source, parent: Object3D, uuid: string): Source {
+  const alias = Object.create(source) as Record<keyof Object3D | '__r3f' | '_listeners', unknown>;
+  alias.uuid = uuid;
+  alias.parent = parent;
+  alias.children = [];
+  alias.matrixWorld = new Matrix4();
+  alias.matrixAutoUpdate = alias.matrixWorldAutoUpdate = false;
+  // The source may be mounted elsewhere, with handlers and listeners of its own.
+  alias.__r3f = alias._listeners = undefined;
+  return alias as unknown as Source;
+}
+
+/** An alias that three can draw. */
+export function createStandIn<Source extends Object3D>(source: Source, parent: Object3D): Source {
+  const { id, uuid, modelViewMatrix, normalMatrix } = new Object3D();
+  // The source may be claimed by a batch.
+  const { intersectsFrustum } = Object.getPrototypeOf(source) as Object3D;
+  const own = { id, visible: true, modelViewMatrix, normalMatrix, intersectsFrustum };
+  const standIn = Object.defineProperties(createAlias(source, parent, uuid), Object.getOwnPropertyDescriptors(own));
   for (const field of BORROWED_FIELDS)
     if (field in source) Object.defineProperty(standIn, field, borrow(standIn, field));
   return standIn;

@@ -4,7 +4,7 @@ import { dressBillboard } from '../models/billboard';
 import type { Library } from '../models/library';
 import { dressModel, type Outfit } from '../models/outfit';
 import type { Bundle } from '../template/bundle';
-import type { PartTable } from '../template/part-table';
+import type { LODPartInfo, PartTable } from '../template/part-table';
 import type { Piece } from '../template/piece';
 import { BundleStyles, dressWhole } from './bundle-styles';
 import { dressLevels } from './level-outfit';
@@ -35,10 +35,10 @@ export class Wardrobe {
   }
 
   /** Follows one part's style, and tells whether the piece must be dressed again. */
-  restylePart(bundle: Bundle, part: number): boolean {
+  restylePart(bundle: Bundle, part: number, nearest: LODPartInfo | null): boolean {
     const bundleStyles = this.bundleStyles?.get(bundle);
     if (!bundleStyles || bundle.members.length <= MOST_TO_COMPARE) return true;
-    return bundleStyles.set(part, this.styles.resolveBatched(bundle.members[part], this.getTable()), this.styles.whole);
+    return bundleStyles.set(part, this.styles.resolveBatched(nearest), this.styles.whole);
   }
 
   /** Forgets all that `restylePart` has kept up to date. */
@@ -65,12 +65,12 @@ export class Wardrobe {
     if (styles.size === 0) return dressWhole(styles.whole);
 
     const table = this.getTable();
-    const first = new Style().inherit(styles.resolveBatched(members[0], table));
-    const isUniform = members.every((node) => styles.resolveBatched(node, table).looksLike(first));
+    const first = new Style().inherit(styles.resolveBatched(table.partOf(members[0])));
+    const isUniform = members.every((node) => styles.resolveBatched(table.partOf(node)).looksLike(first));
     if (isUniform && members.length <= MOST_TO_COMPARE) return dressWhole(first);
     if (!bundleStyles) (this.bundleStyles ??= new Map()).set(bundle, (bundleStyles = new BundleStyles(bundle)));
     for (const [part, node] of members.entries())
-      bundleStyles.set(part, styles.resolveBatched(node, table), styles.whole);
+      bundleStyles.set(part, styles.resolveBatched(table.partOf(node)), styles.whole);
     return bundleStyles.dress(styles.whole);
   }
 }

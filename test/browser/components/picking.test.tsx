@@ -1,7 +1,8 @@
 import { ScreenLOD, type LODEvent, type LODGroup, type LODInstance } from 'r3f-lod';
 import type { ReactNode } from 'react';
-import { Group, Mesh, Plane, SphereGeometry, Vector3, type MeshBasicMaterial } from 'three';
+import * as THREE from 'three';
 import { expect, test, vi } from 'vitest';
+import { createRandom } from '../../../scenes/random';
 import { Asset, createPlant, Cube, levelMesh, Lights } from './subjects';
 import { isBlue, isRed, openWorld, PLAN_VIEW, refTo } from './world-stage';
 
@@ -114,7 +115,7 @@ test.each(['global', 'material'])('what a %s plane lays open shows at any level,
   tank.position.set(0, 0, 10);
   tank.scale.setScalar(4);
   world.stage.renderer.localClippingEnabled = true;
-  const planes = [new Plane(new Vector3(0, 0, -1), 3)];
+  const planes = [new THREE.Plane(new THREE.Vector3(0, 0, -1), 3)];
   for (const holder of kind === 'global' ? [world.stage.renderer] : [pump.material, valve.material, tank.material]) {
     holder.clippingPlanes = planes;
   }
@@ -134,7 +135,7 @@ test.each(['global', 'material'])('what a %s plane lays open shows at any level,
 test('points lie on the source surface at any level, before and after a ray tree is built', async () => {
   const world = await openWorld(PLAN_VIEW);
   const radii: number[] = [];
-  const object = new Mesh(new SphereGeometry(4, 48, 24));
+  const object = new THREE.Mesh(new THREE.SphereGeometry(4, 80, 40));
   await world.show(
     <ScreenLOD object={object} forceLevel="coarsest" onClick={({ point }) => radii.push(point.length())} />,
   );
@@ -142,6 +143,43 @@ test('points lie on the source surface at any level, before and after a ray tree
   await world.settle();
   world.stage.pointer('click', 55, 40);
   expect(radii).toEqual([expect.closeTo(4, 1), expect.closeTo(radii[0], 6)]);
+});
+
+test('rays meet what they meet in plain three, whatever the sides, groups, range and layout of a mesh', async () => {
+  const world = await openWorld();
+  const knot = (): THREE.BufferGeometry => new THREE.TorusKnotGeometry(1, 0.4, 40, 6);
+  const paint = (side: THREE.Side): THREE.Material => new THREE.MeshBasicMaterial({ side });
+  const [grouped, ranged] = [knot(), knot()];
+  grouped.addGroup(30, 600, 1);
+  grouped.addGroup(900, 300, 0);
+  ranged.setDrawRange(300, 600);
+  const model = new THREE.Group().add(
+    new THREE.Mesh(knot().toNonIndexed(), paint(THREE.BackSide)),
+    new THREE.Mesh(grouped, [paint(THREE.DoubleSide), paint(THREE.FrontSide)]).translateX(1),
+    new THREE.Mesh(ranged, paint(THREE.FrontSide)).translateY(1).rotateX(1),
+    new THREE.Mesh(new THREE.PlaneGeometry(4, 4, 8, 8), paint(THREE.DoubleSide)),
+  );
+  model.children[0].scale.set(-1, 2, 1);
+  const ref = refTo<LODGroup>();
+  await world.show(<ScreenLOD ref={ref} object={model} />);
+  model.updateMatrixWorld();
+  const random = createRandom(1);
+  const somewhere = (reach: number): THREE.Vector3 =>
+    new THREE.Vector3().fromArray([0, 1, 2].map(() => random.between(-reach, reach)));
+  let hitCount = 0;
+  for (let ray = 0; ray < 300; ray++) {
+    const origin = somewhere(3);
+    const direction = ray % 3 ? somewhere(1).sub(origin).normalize() : new THREE.Vector3(0, 0, -1);
+    const raycaster = new THREE.Raycaster(origin, direction, 0.5, 5);
+    const [actual, expected] = [ref.current, model].map((object) =>
+      raycaster.intersectObject(object).map(({ distance, faceIndex, face, uv }) => {
+        return [distance.toFixed(4), faceIndex, face!.materialIndex, uv!.x.toFixed(4)];
+      }),
+    );
+    expect(actual).toEqual(expected);
+    hitCount += expected.length;
+  }
+  expect(hitCount).toBeGreaterThan(300);
 });
 
 test('hidden and unpickable things let events through, and a ghost takes them', async () => {
@@ -169,8 +207,8 @@ test.each(['children', 'instances', 'names'])(
     const { log, handlers } = listen();
     const colors: string[] = [];
     const onPointerMove = ({ object }: LODEvent): number =>
-      colors.push((object as Mesh<never, MeshBasicMaterial>).material.color.getHexString());
-    const crate = new Group().add(
+      colors.push((object as THREE.Mesh<never, THREE.MeshBasicMaterial>).material.color.getHexString());
+    const crate = new THREE.Group().add(
       ...[0, 1].map((level) => Object.assign(levelMesh(level), { name: `crate_LOD${level}` })),
     );
     const instances = way === 'instances' ? ([{ position: [0, 0, 0] }] as const) : undefined;
