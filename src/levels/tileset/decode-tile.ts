@@ -4,7 +4,7 @@ import type { Bake } from '../bake';
 import { listBuffers } from '../buffers';
 import { decodeBake } from './bake-file';
 import { decodeMesh, type MeshFile } from './mesh-file';
-import { measurePatches } from './patches';
+import { findPatches, type Patches } from './patches';
 
 /** The files of one level. */
 export interface TileFiles {
@@ -16,8 +16,8 @@ export interface TileFiles {
 export interface DecodedTile {
   /** Its part numbers are rows of the part table. */
   mesh: MeshFile | null;
-  /** For each of its primitives, the bounds of the patches. */
-  patches: Float32Array[];
+  /** For each of its primitives. */
+  patches: Patches[];
   bake: Bake | null;
   bounds: Box;
 }
@@ -36,7 +36,7 @@ export async function decodeTile(files: TileFiles): Promise<DecodedTile> {
     const corners = [-1, 1].flatMap((sign) => bake.center.map((center, axis) => center + sign * bake.halfSize[axis]));
     growBoxByPoints(bounds, corners);
   }
-  const tile = { mesh, patches: mesh?.primitives.map(measurePatches) ?? [], bake, bounds };
+  const tile = { mesh, patches: mesh?.primitives.map(findPatches) ?? [], bake, bounds };
   return transfer(tile, [...listBuffers(tile)]);
 }
 

@@ -1,44 +1,57 @@
 import { emptyBox, growBoxByPoints } from '../../core/box';
+import { sortInSpace } from '../mesh/sort-in-space';
 import type { Primitive } from '../source-model';
 
-/** A patch is this many triangles in a row. The order that suits the vertex cache keeps them close together. */
 export const PATCH_TRIANGLES = 256;
 
-/** The bounds of a primitive's patches, as six numbers each. */
-export function measurePatches({ attributes, indices }: Primitive): Float32Array {
+/** A primitive's triangles in groups that lie close together. The order in which they are drawn stays as it is. */
+export interface Patches {
+  /** The numbers of the triangles, patch after patch. */
+  readonly triangles: Uint32Array;
+  /** Six numbers for each patch. */
+  readonly boxes: Float32Array;
+}
+
+export function findPatches({ attributes, indices }: Primitive): Patches {
   const positions = attributes.position.array;
-  const length = 3 * PATCH_TRIANGLES;
-  const boxes = new Float32Array(6 * Math.ceil(indices.length / length));
-  const corners = new Float32Array(3 * length);
-  for (let patch = 0; patch * length < indices.length; patch++) {
-    let count = 0;
-    for (const vertex of indices.subarray(patch * length, (patch + 1) * length))
-      for (let axis = 0; axis < 3; axis++) corners[count++] = positions[3 * vertex + axis];
-    boxes.set(growBoxByPoints(emptyBox(), corners.subarray(0, count)), 6 * patch);
+  const cornerSums = new Float32Array(indices.length);
+  for (let at = 0; at < indices.length; at++)
+    for (let axis = 0; axis < 3; axis++) cornerSums[at - (at % 3) + axis] += positions[3 * indices[at] + axis];
+  const triangles = sortInSpace(cornerSums);
+  const boxes = new Float32Array(6 * Math.ceil(triangles.length / PATCH_TRIANGLES));
+  for (let patch = 0; 6 * patch < boxes.length; patch++) {
+    const [vertices] = gatherPatch(positions, indices, triangles, patch);
+    boxes.set(growBoxByPoints(emptyBox(), vertices), 6 * patch);
   }
-  return boxes;
+  return { triangles, boxes };
 }
 
 const patchPositions = new Float32Array(9 * PATCH_TRIANGLES);
 const patchIndices = new Uint32Array(3 * PATCH_TRIANGLES);
 /** The vertices that were gathered last, by their lowest bits, and their new numbers. */
-const recent = new Int32Array(256);
+const recent = new Int32Array(4 * PATCH_TRIANGLES);
 const numbers = new Uint32Array(recent.length);
 
-/** A patch with only its own vertices, in arrays that the next call reuses. More triangles are left as they are. */
-export function gatherPatch(positions: Float32Array, indices: Uint32Array): [Float32Array, Uint32Array] {
-  if (indices.length > patchIndices.length) return [positions, indices];
-  let count = 0;
+/** One patch as a mesh of its own, in arrays that the next call reuses. */
+export function gatherPatch(
+  positions: Float32Array,
+  indices: Uint32Array,
+  triangles: Uint32Array,
+  patch: number,
+): [positions: Float32Array, indices: Uint32Array] {
+  let [vertexCount, indexCount] = [0, 0];
   recent.fill(-1);
-  for (let at = 0; at < indices.length; at++) {
-    const vertex = indices[at];
-    const slot = vertex % recent.length;
-    if (recent[slot] !== vertex) {
-      recent[slot] = vertex;
-      for (let axis = 0; axis < 3; axis++) patchPositions[3 * count + axis] = positions[3 * vertex + axis];
-      numbers[slot] = count++;
+  for (const triangle of triangles.subarray(patch * PATCH_TRIANGLES, (patch + 1) * PATCH_TRIANGLES)) {
+    for (let corner = 0; corner < 3; corner++) {
+      const vertex = indices[3 * triangle + corner];
+      const slot = vertex % recent.length;
+      if (recent[slot] !== vertex) {
+        recent[slot] = vertex;
+        for (let axis = 0; axis < 3; axis++) patchPositions[3 * vertexCount + axis] = positions[3 * vertex + axis];
+        numbers[slot] = vertexCount++;
+      }
+      patchIndices[indexCount++] = numbers[slot];
     }
-    patchIndices[at] = numbers[slot];
   }
-  return [patchPositions.subarray(0, 3 * count), patchIndices.subarray(0, indices.length)];
+  return [patchPositions.subarray(0, 3 * vertexCount), patchIndices.subarray(0, indexCount)];
 }

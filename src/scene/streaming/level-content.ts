@@ -3,6 +3,7 @@ import type { Bake } from '../../levels/bake';
 import type { Primitive } from '../../levels/source-model';
 import type { DecodedTile } from '../../levels/tileset/decode-tile';
 import type { TileLevel } from '../../levels/tileset/format';
+import type { Patches } from '../../levels/tileset/patches';
 import type { BakedShape } from '../../render/baked/baked-shapes';
 import { Shape } from '../../render/shape';
 import type { TileContent, TileRequest, Weight } from '../../stream/tile';
@@ -16,7 +17,7 @@ const MAPS_PER_BAKE = 3;
 export interface TilePrimitive {
   readonly primitive: Primitive;
   readonly shape: Shape;
-  readonly patches: Float32Array;
+  readonly patches: Patches;
   readonly material: TileMaterial;
 }
 

@@ -7,7 +7,7 @@ import { ScreenBox } from '../../core/occlusion/screen-box';
 import { MIRRORED, type Placements } from '../../core/placements';
 import type { Selection } from '../../core/selection';
 import { OUTSIDE, type View } from '../../core/view';
-import { gatherPatch, PATCH_TRIANGLES } from '../../levels/tileset/patches';
+import { gatherPatch, PATCH_TRIANGLES, type Patches } from '../../levels/tileset/patches';
 import type { Draw, DrawLevel } from '../../render/draw';
 import { TileDraw } from './streamed-level';
 
@@ -15,10 +15,11 @@ import { TileDraw } from './streamed-level';
 const LEAST_RADIUS_PX = 16;
 const LEAST_PX_PER_TRIANGLE = 6;
 
-/** Some triangles of a draw. */
+/** Some triangles of a draw, or all of one that has no patches. */
 interface Patch {
   readonly draw: Draw;
-  readonly indices: Uint32Array;
+  readonly patches: Patches | null;
+  readonly number: number;
   readonly bounds: Readonly<Box>;
   readonly distance: number;
 }
@@ -75,28 +76,29 @@ export class Obstacles {
     return [...distances.keys()].sort((a, b) => distances.get(a)! - distances.get(b)!);
   }
 
-  /** Those in view. What is not a tile's is one patch. */
+  /** Those in view. */
   private listPatches(draw: Draw, id: number, regionBounds: Readonly<Box>, view: View): Patch[] {
     if (draw.opaqueFaces === null) return [];
-    const boxes = draw instanceof TileDraw && draw.patches;
-    if (!boxes) return [{ draw, indices: draw.indices, bounds: regionBounds, distance: 0 }];
-    const patches: Patch[] = [];
-    for (let at = 0; 6 * at < boxes.length; at++) {
-      const bounds = boxes.subarray(6 * at, 6 * at + 6) as unknown as Box;
+    const patches = draw instanceof TileDraw ? draw.patches : null;
+    if (!patches) return [{ draw, patches, number: 0, bounds: regionBounds, distance: 0 }];
+    const inView: Patch[] = [];
+    for (let number = 0; 6 * number < patches.boxes.length; number++) {
+      const bounds = patches.boxes.subarray(6 * number, 6 * number + 6) as unknown as Box;
       const { center, half } = this.place(id, bounds);
-      if (view.classify(center.x, center.y, center.z, half.x, half.y, half.z) === OUTSIDE) continue;
-      const indices = draw.indices.subarray(3 * PATCH_TRIANGLES * at, 3 * PATCH_TRIANGLES * (at + 1));
-      patches.push({ draw, indices, bounds, distance: this.box.distanceFromEye() });
+      if (view.classify(center.x, center.y, center.z, half.x, half.y, half.z) !== OUTSIDE)
+        inView.push({ draw, patches, number, bounds, distance: this.box.distanceFromEye() });
     }
-    return patches;
+    return inView;
   }
 
-  private paintPatch({ draw, indices, bounds }: Patch, id: number): void {
-    const triangles = indices.length / 3;
+  private paintPatch({ draw, patches, number, bounds }: Patch, id: number): void {
+    const { positions, indices } = draw;
+    const triangles = Math.min(patches ? PATCH_TRIANGLES : Infinity, indices.length / 3);
     if (this.painted + triangles > this.mostPainted + PATCH_TRIANGLES) return;
     if (this.place(id, bounds).isHidden() || this.box.areaPx < triangles * LEAST_PX_PER_TRIANGLE) return;
+    const mesh = patches ? gatherPatch(positions, indices, patches.triangles, number) : ([positions, indices] as const);
     const faces = draw.opaqueFaces! * (this.placements.flags[id] & MIRRORED ? -1 : 1);
-    this.painter.paint(...gatherPatch(draw.positions, indices), toClip.elements, faces);
+    this.painter.paint(mesh[0], mesh[1], toClip.elements, faces);
     this.painted += triangles;
   }
 

@@ -1,5 +1,5 @@
 import { filterParts } from '../../levels/filter-parts';
-import { measurePatches } from '../../levels/tileset/patches';
+import type { Patches } from '../../levels/tileset/patches';
 import { createDrawLevel, Draw, type DrawLevel } from '../../render/draw';
 import type { Finish } from '../../render/finish';
 import { Shape } from '../../render/shape';
@@ -17,8 +17,8 @@ export class TileDraw extends Draw {
     shape: Shape,
     finish: Finish,
     slot: number,
-    /** The bounds of its patches. A bake has none. */
-    readonly patches: Float32Array | null,
+    /** Null for a bake, and where parts are cut out. */
+    readonly patches: Patches | null,
   ) {
     super(shape, finish, slot, false, false, false);
   }
@@ -100,11 +100,6 @@ export class StreamedLevel implements DrawLevel {
     }
     const finish = this.look.acquireFinish(material, opacity, isPainted);
     this.finishes.push(finish);
-    return new TileDraw(
-      shape,
-      finish,
-      dress.isColored ? 0 : material.slot,
-      kept === primitive ? patches : measurePatches(kept),
-    );
+    return new TileDraw(shape, finish, dress.isColored ? 0 : material.slot, kept === primitive ? patches : null);
   }
 }
