@@ -38,16 +38,17 @@ export class NextTiles {
     private readonly obstacles: Obstacles,
   ) {}
 
-  /** What lets a region's children take its place. Null when one of them is lost. */
-  forChildren({ children }: StreamedRegion, maySkip = true): Tile[] | null {
+  /** That level's tile, or what lets the region's children take its place. Null when one of them is lost. */
+  forLevel({ node, firstTile, children }: StreamedRegion, level: number, maySkip = true): Tile[] | null {
+    if (level >= firstTile) return [node.tiles[level - firstTile]];
     const inView = (children as StreamedRegion[]).filter(({ node }) => this.sight.sees(node));
     return joinAll(inView.map((child) => this.forRegion(child, maySkip)));
   }
 
-  /** What will be needed once these, which `forChildren` gave, are drawn. */
+  /** What will be needed once these, which `forLevel` gave, are drawn. */
   after(tiles: readonly Tile[]): Tile[] {
     const regions = tiles.flatMap((tile) => this.detours.get(tile) ?? []);
-    return regions.flatMap((region) => this.forDetail(region, true) ?? []);
+    return regions.flatMap((region) => this.forLevel(region, this.findLevel(region)) ?? []);
   }
 
   /** At most one depth is skipped, so that the picture gets better in steps. */
@@ -57,19 +58,14 @@ export class NextTiles {
     // Where memory is short, the coarsest levels are the ones that are sure to stay.
     if (!cover || !(region instanceof StreamedRegion) || region.errorScale > 1) return cover;
     if (this.obstacles.hides(this.id, region.bounds)) return cover;
-    if (node.tiles.length === 0) return region.children.length > 0 ? this.forChildren(region, maySkip) : cover;
+    if (node.tiles.length === 0) return region.children.length > 0 ? this.forLevel(region, 0, maySkip) : cover;
     this.detours.set(cover[0], region);
     // Sizes become known as indexes arrive, and a route that has been begun is kept.
-    if (cover.some(isBegun) || (!maySkip && this.findLevel(region) < region.firstTile)) return cover;
-    const direct = this.forDetail(region, false);
+    if (cover.some(isBegun)) return cover;
+    const level = this.findLevel(region);
+    const direct = maySkip || level >= region.firstTile ? this.forLevel(region, level, false) : null;
     if (!direct || direct.some(({ hasFailed }) => hasFailed)) return cover;
     return direct.some(isBegun) || weigh(cover) > MOST_DETOUR_SHARE * weigh(direct) ? direct : cover;
-  }
-
-  /** The level that a region needs, or what lets its children take its place. */
-  private forDetail(region: StreamedRegion, maySkip: boolean): Tile[] | null {
-    const wanted = this.findLevel(region) - region.firstTile;
-    return wanted >= 0 ? [region.node.tiles[wanted]] : this.forChildren(region, maySkip);
   }
 
   private findLevel(region: StreamedRegion): number {
@@ -85,8 +81,12 @@ function joinAll(lists: (Tile[] | null)[]): Tile[] | null {
   return lists.includes(null) ? null : (lists as Tile[][]).flat();
 }
 
-function isBegun({ loading, content, weights }: Tile): boolean {
-  return weights.length > 0 && (loading ?? content) !== null;
+export function isIndex({ weights }: Tile): boolean {
+  return weights.length === 0;
+}
+
+function isBegun(tile: Tile): boolean {
+  return !isIndex(tile) && (tile.loading ?? tile.content) !== null;
 }
 
 function weigh(tiles: Tile[]): number {

@@ -6,7 +6,7 @@ import type { DrawLevel } from '../../render/draw';
 import { Need, type Tile } from '../../stream/tile';
 import type { TileCache } from '../../stream/tile-cache';
 import type { World } from '../world';
-import { listCover, NextTiles } from './next-tiles';
+import { isIndex, listCover, NextTiles } from './next-tiles';
 import { Obstacles } from './obstacles';
 import { PortalRegion } from './portal-region';
 import type { Sight } from './sight';
@@ -108,30 +108,36 @@ export class Survey {
     }
   }
 
+  /** Asks for a region's first picture or its next step of detail, and lines up the step after. */
   private supply(region: StreamedRegion | PortalRegion, id: number, { wanted, urgency }: Lack): void {
     const { need } = this;
     const { node, look } = region;
     const sight = this.sight.aim(node, id, this.selection.view);
-    const first = (!node.cover && listCover(node, look, sight.sees)) || [];
-    this.ask(first, need, urgency);
+    const first = node.cover ? null : (listCover(node, look, sight.sees) ?? []);
+    if (first) this.ask(first, need, urgency);
     if (region instanceof PortalRegion) return;
 
-    const route = new NextTiles(this.world, id, sight, this.obstacles);
-    // Where a child is lost, the best that the region itself has covers for it.
-    const finest = node.tiles.filter((_tile, level) => node.isUsable(level, look.allowsBakes(node))).slice(0, 1);
-    const step =
-      wanted >= region.firstTile ? [node.tiles[wanted - region.firstTile]] : (route.forChildren(region) ?? finest);
-    if (node.cover) this.ask(step, need, urgency);
+    const next = new NextTiles(this.world, id, sight, this.obstacles);
+    const step = next.forLevel(region, wanted) ?? listFinest(region);
+    if (!first) this.ask(step, need, urgency);
     if (need === Need.ahead) return;
-    if (node.cover) return this.ask(route.after(step), Need.next, urgency);
-    // Only indexes, which are small, share the line with a region's first picture.
-    const isLineFree = first.every((tile) => (tile.loading ?? tile.content) && !tile.isDownloading);
-    this.ask(isLineFree ? step : step.filter(({ weights }) => weights.length === 0), Need.next, urgency);
+    // Only indexes, which are small, share the line with a first picture.
+    const later = !first ? next.after(step) : first.every(hasArrived) ? step : step.filter(isIndex);
+    this.ask(later, Need.next, urgency);
   }
 
   private ask(tiles: readonly Tile[], need: Need, urgency: number): void {
     for (const tile of tiles) this.cache.need(tile, need, urgency);
   }
+}
+
+/** Where a child is lost, the best that the region itself has covers for it. */
+function listFinest({ node, look }: StreamedRegion): Tile[] {
+  return node.tiles.filter((_tile, level) => node.isUsable(level, look.allowsBakes(node))).slice(0, 1);
+}
+
+function hasArrived({ loading, content, isDownloading }: Tile): boolean {
+  return (loading ?? content) !== null && !isDownloading;
 }
 
 function seesAll(): boolean {
