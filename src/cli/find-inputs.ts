@@ -1,7 +1,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { FileError } from './errors';
-import { checkFile, isModelPath } from './read/read-input';
+import { checkFile, isModelPath } from './read/formats';
 import { Store } from './write/store';
 
 export interface InputFile {

@@ -3,6 +3,8 @@ import { Piscina } from 'piscina';
 
 /** A file at the limit needs more than Node's default. */
 const MOST_HEAP_MB = 8192;
+/** Jobs go through many large arrays, and with Node's default the collector takes a twentieth of their time. */
+const YOUNG_HEAP_MB = 192;
 
 /** Threads that run the default export of a module, named from this folder. `started` of them start at once. */
 export function createPool<Task, Result>(module: string, threads: number, started: number): Piscina<Task, Result> {
@@ -12,7 +14,7 @@ export function createPool<Task, Result>(module: string, threads: number, starte
     minThreads: started,
     maxThreads: threads,
     idleTimeout: 10_000,
-    resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB },
+    resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     // In the repository, the threads load TypeScript.
     execArgv:
       extension === '.ts'

@@ -9,6 +9,7 @@ import { Store } from '../write/store';
 import { listRecordFiles, readRecord, type JobRecord } from './job-record';
 import { buildModel, type ModelTask } from './model-job';
 import { buildOutline, type Outline } from './outline-job';
+import { nameJob } from './runner';
 import { findSeam } from './seam-job';
 import { buildSummary, type Summary } from './summary-job';
 
@@ -48,11 +49,6 @@ export default async function runJob(job: Job): Promise<JobOutcome> {
   } catch (cause) {
     throw new FileError(nameJob(job), cause);
   }
-}
-
-/** The path that its failure is reported under. */
-export function nameJob({ task, output }: Job): string {
-  return 'path' in task ? task.path : output;
 }
 
 function isDone(task: Task, name: string, store: Store): boolean {

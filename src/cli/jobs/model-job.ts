@@ -1,4 +1,5 @@
 import { Vector3 } from 'three';
+import { joinPrimitives } from '../../levels/mesh/joined-mesh';
 import type { PartRow } from '../../levels/tileset/format';
 import type { InputFile } from '../find-inputs';
 import { lockPoints } from '../make/border';
@@ -54,11 +55,12 @@ export async function buildModel(
   const buildRepeat = async ({ master, copies }: Repeat): Promise<BuiltRegion[]> => {
     const palette = new Palette();
     const primitives = flatten([master], ZERO, palette);
+    const gridExponent = snapToGrid(primitives);
     const scale = copies.reduce((most, { matrix }) => Math.max(most, matrix.getMaxScaleOnAxis()), 0);
-    const built = await buildRegion(primitives, {
+    const built = await buildRegion(joinPrimitives(primitives), {
       palette,
       origin: ZERO,
-      gridExponent: snapToGrid(primitives),
+      gridExponent,
       settings: { ...settings, tileTriangles: Infinity, maxError: settings.maxError && settings.maxError / scale },
       output: store.folder,
       copies: copies.length,

@@ -1,6 +1,6 @@
 import { FileError } from '../errors';
 import { createPool } from '../threads';
-import runJob, { nameJob, type Job, type JobOutcome } from './job';
+import type { Job, JobOutcome } from './job';
 
 /** Somewhere that jobs are done: this machine's threads, or a queue. */
 export interface Runner {
@@ -9,10 +9,16 @@ export interface Runner {
   close(): Promise<void>;
 }
 
+/** The path that its failure is reported under. */
+export function nameJob({ task, output }: Job): string {
+  return 'path' in task ? task.path : output;
+}
+
 /** One job after another, on the calling thread. After a failure no more are started. */
 export function createInlineRunner(): Runner {
   let last: Promise<JobOutcome> | undefined;
-  return { run: (job) => (last = Promise.resolve(last).then(() => runJob(job))), close: async () => {} };
+  const run = async (job: Job): Promise<JobOutcome> => (await import('./job')).default(job);
+  return { run: (job) => (last = Promise.resolve(last).then(() => run(job))), close: async () => {} };
 }
 
 export function createThreadRunner(threads: number): Runner {

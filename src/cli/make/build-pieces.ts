@@ -1,6 +1,5 @@
-import { countTriangles, joinPrimitives, type JoinedMesh } from '../../levels/mesh/joined-mesh';
+import { countTriangles, joinPrimitives, LOCKED_DEPTH, type JoinedMesh } from '../../levels/mesh/joined-mesh';
 import { splitMesh } from '../../levels/mesh/split';
-import { toPrimitives } from '../../levels/mesh/to-primitives';
 import type { Primitive } from '../../levels/source-model';
 import { createPool } from '../threads';
 import type { BuiltRegion } from '../write/built-region';
@@ -25,13 +24,14 @@ export async function buildPieces(
 ): Promise<BuiltRegion[]> {
   const mostTriangles = Math.max(MOST_PIECE_TILES * order.settings.tileTriangles, LEAST_CUT_TRIANGLES);
   const triangles = primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
-  if (triangles <= mostTriangles) return [await buildRegion(primitives, order)];
+  if (triangles <= mostTriangles) return [await buildRegion(joinPrimitives(primitives), order)];
 
   const helperCount = Math.min(threads, Math.ceil(triangles / mostTriangles)) - 1;
   const helpers =
     helperCount > 0 ? createPool<Share, BuiltRegion[]>('make/build-pieces', helperCount, helperCount) : null;
   const cut = (mesh: JoinedMesh): JoinedMesh[] =>
-    countTriangles(mesh) <= mostTriangles ? [mesh] : splitMesh(mesh, 0, mostTriangles).flatMap(cut);
+    countTriangles(mesh) <= mostTriangles ? [mesh] : splitMesh(mesh, LOCKED_DEPTH, mostTriangles).flatMap(cut);
+  // The primitives are let go of, as memory is what limits a file's size.
   const pieces = cut(joinPrimitives(primitives.splice(0)));
   if (!helpers) return buildShare({ pieces, order });
 
@@ -46,7 +46,7 @@ export async function buildPieces(
 
 export default async function buildShare({ pieces, order }: Share): Promise<BuiltRegion[]> {
   const regions: BuiltRegion[] = [];
-  while (pieces.length > 0) regions.push(await buildRegion(toPrimitives(pieces.shift()!, true), order));
+  while (pieces.length > 0) regions.push(await buildRegion(pieces.shift()!, order));
   return regions;
 }
 

@@ -1,6 +1,7 @@
 import { buildLevelTree } from '../../levels/build-level-tree';
+import type { JoinedMesh } from '../../levels/mesh/joined-mesh';
+import { toPrimitives } from '../../levels/mesh/to-primitives';
 import type { Vector } from '../../levels/picture/view';
-import type { Primitive } from '../../levels/source-model';
 import type { Settings } from '../settings';
 import type { BuiltRegion } from '../write/built-region';
 import { Store } from '../write/store';
@@ -27,15 +28,17 @@ export interface RegionOrder {
 }
 
 /** Makes the tree of levels of some triangles, and writes its files. */
-export async function buildRegion(primitives: Primitive[], order: RegionOrder): Promise<BuiltRegion> {
+export async function buildRegion(mesh: JoinedMesh, order: RegionOrder): Promise<BuiltRegion> {
   const { palette, origin, gridExponent, settings, copies = 1 } = order;
   const { ratios, tileTriangles: leafTriangles, bake } = settings;
-  const impostorShare = order.mayRepeat ? 1 : LONE_IMPOSTOR_SHARE;
   const store = new Store(order.output);
-  const tree = await (ratios
-    ? buildRatioTree(primitives, ratios, leafTriangles)
-    : buildLevelTree({ primitives, ...palette.look }, { leafTriangles, bake, copies, impostorShare }));
-  const region = await writeTree(tree, { store, settings, materials: palette.materials, origin, gridExponent });
+  const treeOrder = { store, settings, materials: palette.materials, origin, gridExponent };
+  // With ratios there are no levels above it, which would have to know its border.
+  if (ratios) return writeTree(await buildRatioTree(mesh, ratios, leafTriangles), treeOrder);
+
+  const primitives = toPrimitives(mesh, true);
+  const impostorShare = order.mayRepeat ? 1 : LONE_IMPOSTOR_SHARE;
+  const tree = await buildLevelTree({ primitives, ...palette.look }, { leafTriangles, bake, copies, impostorShare });
   const border = listBorder(primitives, origin);
-  return { ...region, border: border.length > 0 ? store.putPoints(border) : undefined };
+  return { ...(await writeTree(tree, treeOrder)), border: border.length > 0 ? store.putPoints(border) : undefined };
 }

@@ -1,4 +1,4 @@
-import { Box3, type Matrix4 } from 'three';
+import { Box3, Vector3, type Matrix4 } from 'three';
 import { boxRadius, emptyBox, growBox, type Box } from '../../core/box';
 import type { Vector } from '../../levels/picture/view';
 import type { Shape } from '../read/input';
@@ -43,20 +43,15 @@ export function joinBoxes(boxes: readonly Box[]): Box {
 
 /** Of the vertices in use. A NaN makes the box NaN. */
 export function measureShapes(shapes: readonly Shape[]): Box {
-  const box = emptyBox();
+  const box = new Box3();
+  const point = new Vector3();
   for (const { geometry, start, count } of shapes) {
     const positions = geometry.getAttribute('position');
     const indices = geometry.index?.array;
-    for (let at = start; at < start + count; at++) {
-      const vertex = indices ? indices[at] : at;
-      for (let axis = 0; axis < 3; axis++) {
-        const value = positions.getComponent(vertex, axis);
-        box[axis] = Math.min(box[axis], value);
-        box[axis + 3] = Math.max(box[axis + 3], value);
-      }
-    }
+    for (let at = start; at < start + count; at++)
+      box.expandByPoint(point.fromBufferAttribute(positions, indices ? indices[at] : at));
   }
-  return box;
+  return [...box.min.toArray(), ...box.max.toArray()];
 }
 
 /** Cuts things into `count` groups of near neighbours, of about one size, by halving at medians. */

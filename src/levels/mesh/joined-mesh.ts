@@ -11,8 +11,10 @@ export interface JoinedMesh {
 
 export const MATERIAL = 3;
 export const PART = 4;
-/** The least depth in the tree at which a split runs through the vertex; infinite when none does, -1 when it came locked. */
+/** The least depth in the tree at which a split runs through the vertex; infinite when none does. */
 export const CUT_DEPTH = 5;
+/** That of a vertex where the surface goes on in another model: above the root. */
+export const LOCKED_DEPTH = -1;
 /** How far the surface strayed, in model units, when the vertex was once collapsed; 0 when that is not known. */
 export const STRAY = 6;
 
@@ -36,7 +38,7 @@ export function joinPrimitives(primitives: readonly Primitive[]): JoinedMesh {
     for (let vertex = 0, at = firstVertex * stride; vertex < parts.length; vertex++, at += stride) {
       vertices[at + MATERIAL] = material;
       vertices[at + PART] = parts[vertex];
-      vertices[at + CUT_DEPTH] = locked?.[vertex] ? -1 : Infinity;
+      vertices[at + CUT_DEPTH] = locked?.[vertex] ? LOCKED_DEPTH : Infinity;
       if (color) for (let item = 0; item < color.size; item++) vertices[at + color.offset + item] = 1;
     }
     for (const [name, { array, itemSize }] of Object.entries(attributes)) {
@@ -73,15 +75,16 @@ export function extractMesh(mesh: JoinedMesh, triangles: Uint32Array): JoinedMes
   const { stride } = layout;
   const renamed = new Int32Array(countVertices(mesh)).fill(-1);
   const indices = new Uint32Array(triangles.length);
+  const used = new Uint32Array(Math.min(renamed.length, triangles.length));
   let count = 0;
   for (let at = 0; at < triangles.length; at++) {
-    if (renamed[triangles[at]] < 0) renamed[triangles[at]] = count++;
-    indices[at] = renamed[triangles[at]];
+    const vertex = triangles[at];
+    if (renamed[vertex] < 0) used[(renamed[vertex] = count++)] = vertex;
+    indices[at] = renamed[vertex];
   }
   const vertices = new Float32Array(count * stride);
-  for (let vertex = 0; vertex < renamed.length; vertex++) {
-    const to = renamed[vertex] * stride;
-    if (to >= 0) for (let item = 0; item < stride; item++) vertices[to + item] = from[vertex * stride + item];
+  for (let vertex = 0, to = 0; vertex < count; vertex++) {
+    for (let at = used[vertex] * stride, end = at + stride; at < end; at++) vertices[to++] = from[at];
   }
   return { layout, vertices, indices };
 }

@@ -7,17 +7,18 @@ const MEDIAN_SAMPLES = 1024;
 const LEAST_SHARE = 0.1;
 
 /**
- * Splits a region in space into two to four, cutting through a connected piece only when it has more than
+ * Halves a region in space up to `mostHalvings` times, 5 at most, cutting through a connected piece only when it has more than
  * `leafTriangles`. Marks the vertices on the cuts with `depth`, in `mesh` and in the results.
  */
-export function splitMesh(mesh: JoinedMesh, depth: number, leafTriangles: number): JoinedMesh[] {
+export function splitMesh(mesh: JoinedMesh, depth: number, leafTriangles: number, mostHalvings = 2): JoinedMesh[] {
   const points = findPoints(mesh);
   const places = placeTriangles(mesh, points, leafTriangles);
   const all = new Uint32Array(countTriangles(mesh));
   for (let triangle = 0; triangle < all.length; triangle++) all[triangle] = triangle;
-  const groups = halve(all, places)
-    .flatMap((half) => (half.length > leafTriangles ? halve(half, places) : [half]))
-    .map((triangles) => listCorners(mesh, triangles));
+  let halves = halve(all, places);
+  for (let halvings = 1; halvings < mostHalvings; halvings++)
+    halves = halves.flatMap((half) => (half.length > leafTriangles ? halve(half, places) : [half]));
+  const groups = halves.map((triangles) => listCorners(mesh, triangles));
   markCuts(mesh, points, groups, depth);
   return groups.map((indices) => extractMesh(mesh, indices));
 }
@@ -80,7 +81,7 @@ function listCorners({ indices }: JoinedMesh, triangles: Uint32Array): Uint32Arr
 }
 
 function markCuts({ vertices, layout }: JoinedMesh, points: Uint32Array, groups: Uint32Array[], depth: number): void {
-  const groupBits = new Uint8Array(points.length);
+  const groupBits = new Int32Array(points.length);
   groups.forEach((indices, group) => {
     for (let at = 0; at < indices.length; at++) groupBits[points[indices[at]]] |= 1 << group;
   });
