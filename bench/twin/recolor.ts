@@ -44,10 +44,11 @@ export async function timeRecoloring(
     return times.sort((a, b) => a - b)[times.length >> 1];
   };
 
+  // Once untimed, so that the engine has compiled what a frame runs.
   await timeFrames(() => {});
-  const stillMs = await timeFrames(() => {});
   const results: RecolorResult[] = [];
   for (const [pattern, plan] of Object.entries(PATTERNS)) {
+    const stillMs = await timeFrames(() => {});
     const recoloredMs = await timeFrames((frame) => {
       const { half, clears } = plan(frame);
       for (let at = half; at < ids.length; at += 2) {

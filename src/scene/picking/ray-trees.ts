@@ -13,7 +13,7 @@ interface Trees {
 }
 
 /** A smaller mesh is quick enough with its boxes, in whatever order its triangles lie. */
-const LEAST_BVH_TRIANGLES = 5000;
+const LEAST_BVH_TRIANGLES = 1000;
 
 /** It takes the attributes of the mesh in hand, with a draw range of one triangle. */
 const oneTriangle = Object.assign(new BufferGeometry(), { boundingSphere: new Sphere(undefined, Infinity) });

@@ -17,7 +17,7 @@ export interface LODPartStyle extends LODStyle {
   visible?: boolean;
 }
 
-/** A style with its colours parsed. */
+/** A style with its colours parsed. They are shared, and never changed. */
 export class Style {
   color: Color | undefined;
   emissive: Color | undefined;
@@ -32,8 +32,8 @@ export class Style {
 
   read({ color, emissive, opacity, pickable, visible }: LODPartStyle): this {
     if (opacity !== undefined) checkSetting('opacity', opacity);
-    this.color = color === undefined ? undefined : parseColor(color, this.color ?? new Color());
-    this.emissive = emissive === undefined ? undefined : parseColor(emissive, this.emissive ?? new Color());
+    this.color = color === undefined ? undefined : parseColor(color);
+    this.emissive = emissive === undefined ? undefined : parseColor(emissive);
     this.opacity = opacity;
     this.pickable = pickable;
     this.visible = visible;
@@ -66,10 +66,12 @@ const MOST_PARSED = 4096;
 /** Live data sets the same few names thousands of times a second, and parsing them is slow. */
 const parsed = new Map<string, Color>();
 
-export function parseColor(color: ColorRepresentation, target: Color): Color {
-  if (typeof color !== 'string') return target.set(color);
+/** Without a `target`, the result may be shared. */
+export function parseColor(color: ColorRepresentation, target?: Color): Color {
+  if (typeof color !== 'string') return (target ?? new Color()).set(color);
   if (parsed.size > MOST_PARSED) parsed.clear();
-  return target.copy(parsed.get(color) ?? parsed.set(color, new Color(color)).get(color)!);
+  const shared = parsed.get(color) ?? parsed.set(color, new Color(color)).get(color)!;
+  return target?.copy(shared) ?? shared;
 }
 
 function sameColor(a: Color | undefined, b: Color | undefined): boolean {
