@@ -22,8 +22,8 @@ export interface BakedMaps {
 
 /**
  * A coarse shell with `position`, `normal` and `uv`, front faces outwards. For relief it may have `across`, the right of
- * each chart, and `relief`: the square root of the sides' colour, then 1 where the alphas of the colour and normal maps
- * hold one less the shares that sides cover, across and upward.
+ * each chart, `sideAcross` and `sideUpward`: the square roots of the colours of the sides seen those ways, then 1 where
+ * the alphas of the colour and the normal map hold one less the shares that they cover.
  */
 export interface BakedProxy {
   kind: 'proxy';

@@ -1,10 +1,10 @@
 import { crossEdges, measureBounds, measureRadius } from '../mesh/joined-mesh';
 import type { TriangleTree } from '../mesh/triangle-tree';
 import { measureOffPixels, type Picture } from '../off-pixels';
-import { outsideDirections } from './outside-directions';
+import { findOpening, outsideDirections } from './outside-directions';
 import { pictureMesh, type Subject } from './picture-mesh';
 import type { Look } from './surface-sampler';
-import { mix, viewFrom, type Vector, type View } from './view';
+import { dot, mix, viewFrom, type Vector, type View } from './view';
 
 export interface JudgeOptions {
   /** Of the whole model, of which the source may be one region. Small on screen, more pixels may be off. */
@@ -40,6 +40,8 @@ const SHIMMER_SHIFT_PX = 0.4;
 /** Primes that shuffle directions and spots, so that the first few of each are far apart too. */
 const DIRECTION_STEP = 103;
 const SPOT_STEP = 107;
+/** Less is rounding. */
+const LEAST_OPEN_SHARE = 1e-4;
 
 /** Compares candidates with a source in pictures. The source's are drawn once for each pixel size. */
 export class Judge {
@@ -49,6 +51,7 @@ export class Judge {
   private readonly center: Vector;
   private readonly radius: number;
   private readonly directions: Vector[];
+  /** For each direction, the middle of its window. */
   private readonly spots: Vector[];
   private readonly references = new Map<number, Reference[]>();
 
@@ -58,8 +61,9 @@ export class Judge {
     this.sources = [{ subject: pictureMesh(source, look), error: 0 }];
     this.center = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
     this.radius = measureRadius(source.mesh, box);
-    this.directions = outsideDirections(source.mesh, look, options.directions);
-    this.spots = spreadSpots(source, this.directions.length);
+    this.directions = shuffle(outsideDirections(source.mesh, look, options.directions), DIRECTION_STEP);
+    this.spots = shuffle(spreadSpots(source, this.directions.length), SPOT_STEP);
+    this.turnFrom(findOpening(source.mesh, look));
   }
 
   /** Lets a measured level be drawn for the source where its error is far under a pixel. Add the finest first. */
@@ -141,16 +145,24 @@ export class Judge {
     return Math.max(atLeast, size / 2 ** ((1 - score) / (finerScore - score)));
   }
 
+  /** A tower is seen from the street, but not through its missing floor: such views get the spots farthest from it. */
+  private turnFrom(opening: Vector): void {
+    const { directions, spots, center } = this;
+    const farthest = spots.toSorted((a, b) => dot(a, opening) - dot(b, opening));
+    directions.forEach((toEye, at) => {
+      const looksIn = dot(toEye, opening) > LEAST_OPEN_SHARE && dot(spots[at], opening) > dot(center, opening);
+      if (looksIn) spots[at] = farthest.shift()!;
+    });
+  }
+
   private pictureSource(pixelSize: number, index: number): Reference {
     const references = this.references.get(pixelSize) ?? [];
     this.references.set(pixelSize, references);
     if (!references[index]) {
       const { windowPx } = this.options;
-      const directions = this.directions.length;
       const wholePx = Math.ceil((2 * this.radius) / pixelSize) + 2 * RIM_PX;
-      const center = wholePx <= windowPx * 1.25 ? this.center : this.spots[(index * SPOT_STEP) % directions];
-      const toEye = this.directions[(index * DIRECTION_STEP) % directions];
-      const view = viewFrom(toEye, center, pixelSize, Math.min(wholePx, windowPx));
+      const center = wholePx <= windowPx * 1.25 ? this.center : this.spots[index];
+      const view = viewFrom(this.directions[index], center, pixelSize, Math.min(wholePx, windowPx));
       const { subject } = this.sources.findLast(({ error }) => error <= pixelSize * STAND_IN_ERROR_PX)!;
       references[index] = { view, picture: subject(view) };
     }
@@ -163,6 +175,10 @@ export function ceilingAt(diameterPx: number): number {
   const between = (from: number, to: number): number =>
     Math.max(0, Math.min(1, Math.log(diameterPx / from) / Math.log(to / from)));
   return 0.4 - 0.2 * between(10, 40) - 0.08 * between(40, 150) - 0.07 * between(150, 600);
+}
+
+function shuffle<Item>(items: Item[], step: number): Item[] {
+  return items.map((_item, at) => items[(at * step) % items.length]);
 }
 
 /** Points spread over the surface by area. */

@@ -11,17 +11,22 @@ const OPEN_SHARE = 0.02;
  * is not meant to be seen from below.
  */
 export function outsideDirections(mesh: JoinedMesh, look: Look, count: number): Vector[] {
-  const { vertices, indices, layout } = mesh;
-  const { normals, areas, totalArea } = measureFaces(mesh);
-  const sides = look.materials.map(({ side }) => ({ front: 1, back: -1, double: 0 })[side]);
-  // Over a closed surface these cancel, so what is left points away from the openings.
-  const fronts = [0, 0, 0];
-  for (let at = 0; at < indices.length; at += 3) {
-    const area = areas[at / 3] * sides[vertices[indices[at] * layout.stride + MATERIAL] | 0];
-    for (let axis = 0; axis < 3; axis++) fronts[axis] += area * normals[at + axis];
-  }
-  const isOutside = (toEye: Vector): boolean => -dot(toEye, fronts) <= OPEN_SHARE * totalArea;
+  const opening = findOpening(mesh, look);
+  const isOutside = (toEye: Vector): boolean => dot(toEye, opening) <= OPEN_SHARE;
   const outside = spreadDirections(count).filter(isOutside);
   if (outside.length === count) return outside;
   return spreadDirections(Math.round(count * Math.min(2, count / outside.length))).filter(isOutside);
+}
+
+/** Which way a mesh is open, as long as the opening's share of the area. Over a closed surface the faces cancel. */
+export function findOpening(mesh: JoinedMesh, look: Look): Vector {
+  const { vertices, indices, layout } = mesh;
+  const { normals, areas, totalArea } = measureFaces(mesh);
+  const sides = look.materials.map(({ side }) => ({ front: 1, back: -1, double: 0 })[side]);
+  const opening: Vector = [0, 0, 0];
+  for (let at = 0; at < indices.length; at += 3) {
+    const area = areas[at / 3] * sides[vertices[indices[at] * layout.stride + MATERIAL] | 0];
+    for (let axis = 0; axis < 3; axis++) opening[axis] -= (area * normals[at + axis]) / (totalArea || 1);
+  }
+  return opening;
 }

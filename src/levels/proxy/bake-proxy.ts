@@ -54,7 +54,8 @@ function unwrap(
   packed: PackedChart[],
   { width, height }: BakedMaps,
 ): Pick<BakedProxy, 'attributes' | 'indices'> {
-  const [positions, normals, uvs, acrosses, reliefs, indices]: number[][] = [[], [], [], [], [], []];
+  const [positions, normals, uvs, acrosses, indices]: number[][] = [[], [], [], [], []];
+  const sides: number[][] = [[], []];
   for (const { chart, x, y } of packed) {
     const renamed = new Map<number, number>();
     for (const vertex of chart.triangles.flatMap((triangle) => [
@@ -66,7 +67,9 @@ function unwrap(
         positions.push(...shell.vertices.subarray(vertex * shell.layout.stride, vertex * shell.layout.stride + 3));
         normals.push(...chart.view.toEye);
         acrosses.push(...chart.view.right);
-        reliefs.push(...(chart.relief ? [...chart.relief.color, 1] : [0, 0, 0, 0]));
+        sides.forEach((items, axis) =>
+          items.push(...(chart.relief ? [...chart.relief.colors[axis], 1] : [0, 0, 0, 0])),
+        );
         uvs.push((x + column) / width, (y + row) / height);
       }
       indices.push(renamed.get(vertex)!);
@@ -77,7 +80,8 @@ function unwrap(
     normal: { array: Float32Array.from(normals), itemSize: 3 },
     uv: { array: Float32Array.from(uvs), itemSize: 2 },
     across: { array: Float32Array.from(acrosses), itemSize: 3 },
-    relief: { array: Float32Array.from(reliefs), itemSize: 4 },
+    sideAcross: { array: Float32Array.from(sides[0]), itemSize: 4 },
+    sideUpward: { array: Float32Array.from(sides[1]), itemSize: 4 },
   };
   return { attributes, indices: Uint32Array.from(indices) };
 }

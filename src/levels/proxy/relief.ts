@@ -10,8 +10,8 @@ import { dot, mix, type View } from '../picture/view';
 export interface Relief {
   /** For each texel, the share that sides cover when seen at 45 degrees across the chart, then at 45 degrees up it. */
   shares: Uint8Array;
-  /** The square root of the sides' mean linear colour. */
-  color: number[];
+  /** For the sides seen across, then for those seen upward: the square root of their mean linear colour. */
+  colors: number[][];
 }
 
 /** A face that leans less than this from square to the chart is a side. */
@@ -23,9 +23,8 @@ const COLOR_STEP = 23;
 export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab): Relief | undefined {
   const { width, height, right, up, toEye } = view;
   const shares = new Uint8Array(width * height * 2);
-  const color = [0, 0, 0];
+  const sums = [0, 1].map(() => ({ color: [0, 0, 0], colors: 0, samples: 0 }));
   const face = new Float64Array(3);
-  let [sides, colors] = [0, 0];
   for (const slant of [-1, 1]) {
     // Sheared both ways at once, so that the chart's own plane stays on the same texels.
     const sheared = { ...view, right: mix(right, 1, toEye, slant), up: mix(up, 1, toEye, slant) };
@@ -42,14 +41,15 @@ export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab): R
       if (axis < 0) continue;
       const texel = at >> 2;
       shares[texel * 2 + axis] += 255 / SAMPLES_PER_PIXEL / 2;
-      if (sides++ % COLOR_STEP !== 0) continue;
+      const sum = sums[axis];
+      if (sum.samples++ % COLOR_STEP !== 0) continue;
       const { albedo } = rasterizer.sampler.sampleColor(rasterizer.locate(entry, texel % width, (texel / width) | 0));
-      for (let channel = 0; channel < 3; channel++) color[channel] += Math.sqrt(albedo[channel]);
-      colors++;
+      for (let channel = 0; channel < 3; channel++) sum.color[channel] += Math.sqrt(albedo[channel]);
+      sum.colors++;
     }
-    if (sides === 0) return;
+    if (sums.every(({ samples }) => samples === 0)) return;
   }
-  return { shares, color: color.map((sum) => sum / colors) };
+  return { shares, colors: sums.map(({ color, colors }) => color.map((sum) => sum / Math.max(1, colors))) };
 }
 
 /** An opaque proxy keeps one less each share in the alpha of its colours and of its normals. */

@@ -17,7 +17,8 @@ export function proxyTriangles({ attributes, indices }: BakedProxy, layers: Laye
     at % 2 === 0 ? (left + unit * maps.width) / sheet.width : (bottom + unit * maps.height) / sheet.height,
   );
   const count = position.array.length / 3;
-  const noRelief = { across: repeat([1, 0, 0], count), relief: repeat([0, 0, 0, 0], count) };
+  const noSide = repeat([0, 0, 0, 0], count);
+  const noRelief = { across: repeat([1, 0, 0], count), sideAcross: noSide, sideUpward: noSide };
   const lodConstants = repeat([roughness, metalness, maps.emissiveScale], count);
   return { attributes: { ...noRelief, ...attributes, uv: { array: inSheet, itemSize: 2 }, lodConstants }, indices };
 }

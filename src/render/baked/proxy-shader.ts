@@ -8,7 +8,7 @@ const VARYINGS = /* glsl */ `
     varying vec3 lodToEye;
     flat varying vec3 lodAcross;
     flat varying vec3 lodUpward;
-    flat varying vec4 lodSide;
+    flat varying vec4 lodSideAcross, lodSideUpward;
   #endif`;
 
 /** Reads a proxy's surface from its sheet. With `LOD_CUT_OUT` it has coverage too, and otherwise relief. */
@@ -18,7 +18,7 @@ export const PROXY: ShaderPatch = {
     head: /* glsl */ `
       attribute vec3 lodConstants;
       attribute vec3 across;
-      attribute vec4 relief;${VARYINGS}`,
+      attribute vec4 sideAcross, sideUpward;${VARYINGS}`,
     opening: 'lodUv = uv; lodEven = lodConstants;',
     chunks: {
       project_vertex: /* glsl */ `
@@ -26,7 +26,8 @@ export const PROXY: ShaderPatch = {
         #ifndef LOD_CUT_OUT
           lodAcross = across;
           lodUpward = cross(normal, across);
-          lodSide = relief;
+          lodSideAcross = sideAcross;
+          lodSideUpward = sideUpward;
           lodToEye = lodFromView * (isPerspectiveMatrix(projectionMatrix) ? -mvPosition.xyz : vec3(0.0, 0.0, 1.0));
           lodToEye *= mat3(lodAcross, lodUpward, normal);
         #endif`,
@@ -57,15 +58,16 @@ export const PROXY: ShaderPatch = {
         lodColor.a = lodSharpen(lodColor.a, lodTexelsPerPixel(lodColorMap, lodUv));
       #else
         // The sides of recesses and ribs cover more of a texel the greater the slant.
-        vec2 lodShares = lodSide.a * (1.0 - vec2(lodColor.a, lodNormalTexel.a)) * lodToEye.xy;
+        vec2 lodShares = lodSideAcross.a * (1.0 - vec2(lodColor.a, lodNormalTexel.a)) * lodToEye.xy;
         lodShares /= max(max(lodToEye.z, 0.05 * length(lodToEye)), abs(lodShares.x) + abs(lodShares.y));
-        float lodShare = abs(lodShares.x) + abs(lodShares.y);
-        // The brighter of the two has more say in how the mix is lit.
-        float lodFrontSay = (1.0 - lodShare) * dot(lodColor.rgb, vec3(1.0)) + 1e-4;
-        float lodSideSay = dot(lodSide.rgb, lodSide.rgb);
-        lodNormal = lodFrontSay * lodNormal + lodSideSay * (lodShares.x * lodAcross + lodShares.y * lodUpward);
-        lodNormal /= lodFrontSay + lodSideSay * lodShare;
-        lodColor = vec4(pow2(mix(sqrt(lodColor.rgb), lodSide.rgb, lodShare)), 1.0);
+        float lodFrontShare = 1.0 - abs(lodShares.x) - abs(lodShares.y);
+        // The brighter a face, the more say it has in how the mix is lit.
+        float lodFrontSay = lodFrontShare * dot(lodColor.rgb, vec3(1.0)) + 1e-4;
+        vec2 lodSideSay = lodShares * vec2(dot(lodSideAcross.rgb, lodSideAcross.rgb), dot(lodSideUpward.rgb, lodSideUpward.rgb));
+        lodNormal = lodFrontSay * lodNormal + lodSideSay.x * lodAcross + lodSideSay.y * lodUpward;
+        lodNormal /= lodFrontSay + abs(lodSideSay.x) + abs(lodSideSay.y);
+        vec3 lodSides = abs(lodShares.x) * lodSideAcross.rgb + abs(lodShares.y) * lodSideUpward.rgb;
+        lodColor = vec4(pow2(lodFrontShare * sqrt(lodColor.rgb) + lodSides), 1.0);
       #endif`,
     chunks: { map_fragment: 'diffuseColor *= lodColor;' },
   },
