@@ -5,6 +5,7 @@ import { listModelFiles } from './scripts/models-folder.ts';
 import { savePicture } from './scripts/save-picture.ts';
 import { sourceConfig } from './scripts/source-config.ts';
 import { hostCommands } from './test/browser/stream/host-commands.ts';
+import { buildTileset } from './test/support/build-tileset.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -56,6 +57,7 @@ export default defineConfig({
             screenshotFailures: false,
             commands: {
               ...hostCommands,
+              buildTileset,
               savePicture: (_context: unknown, name: string, dataUrl: string) =>
                 savePicture(`pictures/${name}`, dataUrl),
             },
