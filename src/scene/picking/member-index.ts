@@ -1,8 +1,9 @@
-import { Box3, Matrix4, type Ray } from 'three';
+import { Matrix4, type Ray } from 'three';
 import type { Box } from '../../core/box';
 import { Placements } from '../../core/placements';
 import { SpatialIndex } from '../../core/spatial-index';
 import { measureBillboard } from '../models/billboard';
+import { measurePositions } from '../placing/measure-nodes';
 import type { Bundle } from '../template/bundle';
 import type { Piece } from '../template/piece';
 
@@ -20,9 +21,7 @@ export class MemberIndex {
     members.forEach((node, part) => {
       this.placements.add(null, part);
       if (omitted.has(part)) return;
-      const { geometry } = node.mesh!.mesh;
-      // A box that is already there may be from before an edit.
-      const { min, max } = new Box3().setFromBufferAttribute(geometry.attributes.position as never);
+      const { min, max } = measurePositions(node.mesh!.mesh.geometry);
       this.placements.setMatrix(part, piece.locate(node, matrix));
       const bounds = [...min.toArray(), ...max.toArray()] as Box;
       this.placements.setBounds(part, disguise?.kind === 'billboard' ? measureBillboard(matrix.identity()) : bounds);

@@ -1,4 +1,5 @@
-import { Box3, Matrix4, type InstancedMesh, type Mesh } from 'three';
+import { Box3, Matrix4, type BufferGeometry, type InstancedMesh, type Mesh } from 'three';
+import { bufferOf } from '../watch/geometry-key';
 import type { NodeWatch } from '../watch/node-watch';
 import type { Instances } from './instances';
 import type { Owner } from './owner';
@@ -7,14 +8,25 @@ import { PartMesh } from './part-mesh';
 const matrix = new Matrix4();
 const nodeMatrix = new Matrix4();
 const box = new Box3();
+const measured = new WeakMap<object, { version: number; bounds: Box3 }>();
 
 /** The bounds of an object's own geometry, in its own space. */
 function ownBounds({ object, mesh }: NodeWatch): Box3 | null {
   if (mesh?.posedBounds) return mesh.posedBounds;
   if (object instanceof PartMesh) return null;
+  if (mesh && !mesh.refusal && !('computeBoundingBox' in object)) return measurePositions(mesh.mesh.geometry);
   const holder = 'computeBoundingBox' in object ? (object as InstancedMesh) : (object as Partial<Mesh>).geometry;
   if (holder && !holder.boundingBox) holder.computeBoundingBox();
   return holder?.boundingBox ?? null;
+}
+
+/** The geometry's own box may be from before an edit. */
+export function measurePositions({ attributes: { position } }: BufferGeometry): Box3 {
+  const { version } = bufferOf(position);
+  let known = measured.get(position);
+  if (known?.version !== version)
+    measured.set(position, (known = { version, bounds: new Box3().setFromBufferAttribute(position as never) }));
+  return known.bounds;
 }
 
 /** The bounds of some nodes: in the world, for an owner's first copy, or else in the model. */

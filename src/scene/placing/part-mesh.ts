@@ -1,8 +1,10 @@
-import { Matrix4, Mesh, MeshBasicMaterial, type Object3D } from 'three';
+import { Box3, Matrix4, Mesh, MeshBasicMaterial, Vector3, type Object3D, type Skeleton } from 'three';
 import { Hasher } from '../../core/hasher';
 import type { NodeWatch } from '../watch/node-watch';
 import type { LODGroup } from './lod-group';
+import { measureNodes } from './measure-nodes';
 import type { Owner } from './owner';
+import type { PartRig } from './part-rig';
 import { joinPartShape } from './part-shape';
 import { createStandIn, StandInGroup } from './stand-in';
 import { NO_STYLE, Style } from './style';
@@ -15,8 +17,11 @@ export interface PartRequest {
 }
 
 const UNSEEN = new MeshBasicMaterial({ visible: false });
-const copyMatrix = new Matrix4();
 const nodeMatrix = new Matrix4();
+const box = new Box3();
+const center = new Vector3();
+/** Fetched once a part needs it. */
+let Rig: typeof PartRig | undefined;
 
 /**
  * The mesh of an `<LODPart>`. Its geometry is the whole part, for its children to read. It is drawn by stand-ins for
@@ -30,6 +35,9 @@ export class PartMesh extends Mesh {
   private standIns = new Map<NodeWatch, Object3D>();
   /** From its own space to that of the part's first mesh. */
   private readonly offset = new Matrix4();
+  /** From the model's space to the world's. */
+  private readonly copyMatrix = new Matrix4();
+  private rig: PartRig | null = null;
   private shapeKey: number | null = null;
   private owner: Owner | null = null;
 
@@ -37,6 +45,15 @@ export class PartMesh extends Mesh {
   constructor(private readonly onShape: (key: string | null) => void) {
     super(undefined, UNSEEN);
     this.add(this.container);
+  }
+
+  /** drei's `Outlines` binds to these two. */
+  get skeleton(): Skeleton | undefined {
+    return this.rig?.skeleton;
+  }
+
+  get bindMatrix(): Matrix4 {
+    return new Matrix4();
   }
 
   /** Returns what undoes it. */
@@ -47,7 +64,7 @@ export class PartMesh extends Mesh {
     return () => {
       group.partMeshes!.delete(this);
       group.owner?.wake();
-      this.followShape([]);
+      this.followShape([], false);
       if (request.standsOutside) this.removeFromParent();
     };
   }
@@ -56,14 +73,24 @@ export class PartMesh extends Mesh {
     const { id, instanceId, standsOutside } = this.request;
     const copy = instanceId === undefined ? 0 : (owner.instances?.find(instanceId) ?? -1);
     const nodes = copy >= 0 && copy < owner.copyCount ? findFinestMeshes(owner, id) : [];
-    this.followShape(nodes);
+    const needsRig = nodes.some(
+      (node) => node.mesh!.isDeformed || movesApart(node, nodes[0]) || movesApart(nodes[0], node),
+    );
+    if (needsRig && !Rig)
+      void loadRig().then(
+        () => owner.group.owner?.wake(),
+        (error: Error) => owner.fail(error),
+      );
+    this.followShape(nodes, needsRig && !!Rig);
     this.owner = owner;
     if (standsOutside && this.parent !== owner.group.parent) owner.group.parent?.add(this);
     this.visible = false;
     if (nodes.length === 0) return;
 
-    owner.getCopyMatrix(copy, copyMatrix);
+    const copyMatrix = owner.getCopyMatrix(copy, this.copyMatrix);
     this.matrixWorld.multiplyMatrices(copyMatrix, nodes[0].matrixTo(null, nodeMatrix)).multiply(this.offset);
+    if (this.rig)
+      this.matrixWorld.setPosition(measureNodes(nodes, null, box).getCenter(center).applyMatrix4(copyMatrix));
     this.updateMatrixWorld(true);
     for (const [node, standIn] of this.standIns) {
       const style = owner.styleOf(node, copy, new Style());
@@ -79,14 +106,19 @@ export class PartMesh extends Mesh {
     }
   }
 
+  override updateMatrixWorld(force?: boolean): void {
+    this.rig?.follow(this.copyMatrix);
+    super.updateMatrixWorld(force);
+  }
+
   /** The component picks among its meshes itself. */
   override raycast(): false {
     return false;
   }
 
-  private followShape(nodes: NodeWatch[]): void {
+  private followShape(nodes: NodeWatch[], isRigged: boolean): void {
     const key = nodes.length > 0 ? hashShapes(nodes) : null;
-    if (key === this.shapeKey && nodes.every((node) => this.standIns.has(node))) return;
+    if (key === this.shapeKey && isRigged === !!this.rig && nodes.every((node) => this.standIns.has(node))) return;
     this.shapeKey = key;
     for (const standIn of this.standIns.values()) this.owner?.world.veils.remove(standIn);
     this.standIns = new Map(nodes.map((node) => [node, createStandIn(node.object, this.container)]));
@@ -95,6 +127,9 @@ export class PartMesh extends Mesh {
     this.geometry.dispose();
     // The last geometry stays for children that have yet to unmount.
     if (key !== null) this.geometry = joinPartShape(nodes, this.offset);
+    this.rig?.skeleton.dispose();
+    this.rig = isRigged ? new Rig!(nodes, this.geometry, this.offset) : null;
+    this.morphTargetInfluences = this.rig?.influences;
     // Not at once: this may be the middle of a frame.
     queueMicrotask(() => this.onShape(this.shapeKey === null ? null : this.geometry.uuid));
   }
@@ -107,6 +142,15 @@ function findFinestMeshes({ source, template, partTable }: Owner, id: string): N
   const levels = meshes.map((node) => template!.layout.levelOf(node)?.level ?? -1);
   const finest = levels.reduce((least, level) => (level < 0 ? least : Math.min(least, level)), Infinity);
   return meshes.filter((_node, at) => levels[at] <= finest);
+}
+
+/** True when a node has been moved by something that does not move the other with it. */
+function movesApart(node: NodeWatch, other: NodeWatch): boolean {
+  return !other.isUnder(node) && (node.isJoint || (!!node.parent && movesApart(node.parent, other)));
+}
+
+async function loadRig(): Promise<void> {
+  Rig = (await import('./part-rig')).PartRig;
 }
 
 function hashShapes(nodes: NodeWatch[]): number {
