@@ -21,11 +21,15 @@ export async function readMaterialLibraries(
     const file = await surroundings.optional(`material library "${library}"`, () => surroundings.read(library));
     if (!file) continue;
     const folder = library.includes(':') ? '.' : posix.dirname(library.replaceAll('\\', '/'));
-    const { materialsInfo } = new MTLLoader().parse(new TextDecoder().decode(file).replaceAll('\t', ' '), '');
+    const text = new TextDecoder().decode(file).replaceAll('\t', ' ').replaceAll('\r', '\n');
+    const { materialsInfo } = new MTLLoader().parse(text, '');
     for (const [name, statements] of Object.entries(materialsInfo)) {
       if (used.has(name)) materials.set(name, await toMaterial(name, statements as Statements, folder, surroundings));
     }
   }
+  for (const name of used)
+    if (name && !materials.has(name))
+      surroundings.warnings.add(`material "${name}" is in no MTL file, and is left white`);
   return materials;
 }
 

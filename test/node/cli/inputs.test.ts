@@ -70,6 +70,14 @@ describe('ordinary files', () => {
     expect(report.warnings).toEqual(['mesh/墙 1.OBJ: points and lines are left out']);
   });
 
+  it('reads an MTL file with old Mac line ends, and warns of a material that is not in it', async () => {
+    const files = { 'a.obj': `${obj}usemtl rust\nf 1/1 3/3 2/2\n`, 'wall.mtl': 'newmtl paint\rKd 1 0 0\r' };
+    const { root, report } = await buildAndOpen(makeFolder(files));
+    const { materials } = (await readMesh(root.levels[0].mesh)).json;
+    expect(materials[0]).toMatchObject({ pbrMetallicRoughness: { baseColorFactor: [1, 0, 0, 1] } });
+    expect(report.warnings).toEqual(['a.obj: material "rust" is in no MTL file, and is left white']);
+  });
+
   it('smooths a file without normals up to the crease angle', async () => {
     const folder = makeFolder({ 'a.stl': binaryStl });
     const countVertices = async (creaseAngle: number) =>
