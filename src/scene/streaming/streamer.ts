@@ -11,9 +11,6 @@ import { TilePlanner } from './tile-planner';
 import type { Tileset } from './tileset';
 import { Uploads } from './uploads';
 
-/** The shares of the time that plans may take: while tiles load or the camera moves, and otherwise. */
-const BUSY_SHARE = 0.15;
-const IDLE_SHARE = 0.04;
 /** Left free for batches, which grow between plans, and for tiles that are larger than the index said. */
 const SPARE_SHARE = 0.03;
 
@@ -30,7 +27,10 @@ export class Streamer implements Feed {
   /** The textures of bakes, which the world's library counts too. */
   sheetBytes = 0;
   private readonly tilesets = new Set<Tileset>();
-  private readonly plans = new Pace(() => this.plan());
+  private readonly plans = new Pace(
+    () => this.plan(),
+    () => this.pending > 0 || this.planner.hasViewChanged,
+  );
   private seenSelections = -1;
   /** True when the world cannot be called settled before another plan. */
   private isPlanDue = true;
@@ -110,10 +110,9 @@ export class Streamer implements Feed {
     stats.isMemoryLimited ||= isFull || this.errorScale > 1;
   }
 
-  /** Returns the share of the time that plans may take. */
-  private plan(): number {
+  private plan(): void {
     const { world, cache, errorScale } = this;
-    if (!world.camera) return BUSY_SHARE;
+    if (!world.camera) return;
     const roomBytes = roomBytesFor(this, world) + this.sheetBytes;
     cache.limitBytes = Math.max(0, roomBytes * (1 - SPARE_SHARE));
     this.isPlanDue = !this.planner.plan();
@@ -123,6 +122,5 @@ export class Streamer implements Feed {
     for (const tileset of this.tilesets) tileset.sweep();
     if (this.isPlanDue) this.plans.runSoon();
     world.afterFrame.request();
-    return cache.isHurried || this.pending > 0 ? BUSY_SHARE : IDLE_SHARE;
   }
 }

@@ -35,6 +35,10 @@ export class TilePlanner {
     return this.survey.hasSeenLack || this.errorScale > 1 || budgetBytesOf(this.world) !== this.plannedBudget;
   }
 
+  get hasViewChanged(): boolean {
+    return !this.world.views.main.selection.view.viewProjection.equals(this.plannedView);
+  }
+
   /** Call when something other than the camera has changed what is wanted. */
   reconsider(): void {
     this.scale.reconsider();
@@ -66,11 +70,10 @@ export class TilePlanner {
 
   private fitViews(): boolean {
     const { world, cache, scale } = this;
-    const { viewProjection } = world.views.main.selection.view;
     const budgetBytes = budgetBytesOf(world);
-    const hasChanged = !viewProjection.equals(this.plannedView) || budgetBytes !== this.plannedBudget;
+    const hasChanged = this.hasViewChanged || budgetBytes !== this.plannedBudget;
     if (hasChanged) scale.reconsider();
-    this.plannedView.copy(viewProjection);
+    this.plannedView.copy(world.views.main.selection.view.viewProjection);
     this.plannedBudget = budgetBytes;
     const { wantedBytes, limitBytes } = cache;
     if ((hasChanged || cache.pending === 0) && scale.mayLower(wantedBytes, limitBytes))
