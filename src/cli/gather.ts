@@ -10,8 +10,8 @@ import { roundUp } from './write/write-tree';
 
 const MOST_CHILDREN = 6;
 /**
- * A parent's levels are made from its children's finest, up to this size. A coarser start would be quicker, but what that
- * has lost, such as the bulk of small things, would be missing from the pictures that the levels are judged against.
+ * A parent's levels are made from its children's finest, up to this size. What a coarser start has lost, such as the
+ * bulk of small things, would be missing from the pictures that the levels are judged against.
  */
 const SUMMARY_SOURCE_TRIANGLES = 250_000;
 /** In tiles' worth of triangles. Regions that cannot be made smaller than this get a parent without levels. */
@@ -96,7 +96,10 @@ function keepPaying(levels: BuiltLevel[], parent: BuiltRegion): BuiltLevel[] {
 
 /** Drops the levels that are never reached, since one of the `above` takes over first. */
 function endChains(region: BuiltRegion, above: BuiltLevel[]): BuiltRegion {
-  const endOf = (withBakes: boolean): number => chainOf(above, withBakes)[0]?.error ?? Infinity;
-  const levels = region.levels.filter(({ error, spare }) => error < endOf(!spare));
+  const [meshEnd, bakeEnd] = [false, true].map((withBakes) => chainOf(above, withBakes)[0]?.error ?? Infinity);
+  const levels = region.levels.flatMap((level) => {
+    if (!level.spare && level.error < bakeEnd) return level;
+    return !level.bake && level.error < meshEnd ? { ...level, spare: true } : [];
+  });
   return { ...region, levels, children: region.children.map((child) => endChains(child, above)) };
 }

@@ -11,11 +11,11 @@ import { loadInput } from '../make/load-input';
 import { Palette } from '../make/palette';
 import type { Repeat } from '../make/repeats';
 import { groupInSpace, ZERO } from '../make/space';
+import { sumTriangles } from '../make/sum-triangles';
 import type { Surroundings } from '../read/surroundings';
 import type { BuiltRegion } from '../write/built-region';
 import type { Store } from '../write/store';
 import { writeCopies } from '../write/write-copies';
-import { countTriangles } from '../write/write-tree';
 import type { Seam } from './seam-job';
 
 /** Copies share a region until they are this many tiles' worth. Each region stores the mesh again for other viewers. */
@@ -45,12 +45,9 @@ export async function buildModel(
     const border = store.getPoints(seam?.to);
     lockPoints(primitives, origin, store.getPoints(seam?.from), border);
     const gridExponent = snapToGrid(primitives, border);
-    const mayRepeat = isAlone && repeats.length === 0 && countTriangles(primitives) <= settings.tileTriangles;
-    return buildPieces(
-      primitives,
-      { mayRepeat, palette, origin, gridExponent, settings, output: store.folder },
-      threads,
-    );
+    const mayRepeat = isAlone && repeats.length === 0 && sumTriangles(primitives) <= settings.tileTriangles;
+    const order = { palette, origin, gridExponent, settings, output: store.folder, mayRepeat };
+    return buildPieces(primitives, order, threads);
   };
   const buildRepeat = async ({ master, copies }: Repeat): Promise<BuiltRegion[]> => {
     const palette = new Palette();

@@ -6,11 +6,12 @@ import { joinBorders, lockPoints } from '../make/border';
 import { LONE_IMPOSTOR_SHARE } from '../make/build-region';
 import { findExponent, fitExponent, snapToGrid } from '../make/grid';
 import { chooseOrigin, roundCenterOf } from '../make/space';
+import { sumTriangles } from '../make/sum-triangles';
 import type { Settings } from '../settings';
 import type { BuiltRegion } from '../write/built-region';
 import { LevelReader, type Placing } from '../write/read-level';
 import type { Store } from '../write/store';
-import { countTriangles, writeTree } from '../write/write-tree';
+import { writeTree } from '../write/write-tree';
 
 /** Mesh levels of neighbouring regions, which are to become one. */
 export interface Summary {
@@ -49,7 +50,7 @@ export async function buildSummary(summary: Summary, settings: Settings, store: 
 
   const coarsest = chainOf(tree.levels, false).at(-1)!;
   const levels = tree.levels
-    .filter((level) => level === coarsest || countTriangles(level.primitives) <= settings.tileTriangles)
+    .filter((level) => level === coarsest || sumTriangles(level.primitives) <= settings.tileTriangles)
     .map((level): Level => ({
       ...level,
       kind: level.bake?.kind ?? 'mesh',

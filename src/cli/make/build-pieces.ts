@@ -4,6 +4,7 @@ import type { Primitive } from '../../levels/source-model';
 import { createPool } from '../threads';
 import type { BuiltRegion } from '../write/built-region';
 import { buildRegion, type RegionOrder } from './build-region';
+import { sumTriangles } from './sum-triangles';
 
 /** In tiles' worth of triangles. A larger model is cut into pieces, which are built as files that touch are. */
 const MOST_PIECE_TILES = 10;
@@ -23,7 +24,7 @@ export async function buildPieces(
   threads: number,
 ): Promise<BuiltRegion[]> {
   const mostTriangles = Math.max(MOST_PIECE_TILES * order.settings.tileTriangles, LEAST_CUT_TRIANGLES);
-  const triangles = primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+  const triangles = sumTriangles(primitives);
   if (triangles <= mostTriangles) return [await buildRegion(joinPrimitives(primitives), order)];
 
   const helperCount = Math.min(threads, Math.ceil(triangles / mostTriangles)) - 1;

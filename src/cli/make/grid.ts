@@ -1,5 +1,6 @@
 import { boxRadius, emptyBox, growBoxByPoints } from '../../core/box';
 import type { Primitive } from '../../levels/source-model';
+import { sumTriangles } from './sum-triangles';
 
 // A grid is given by its step, as a power of two.
 
@@ -62,8 +63,7 @@ export function fitExponent(wanted: number, reach: number): number {
 }
 
 function measureShortEdge(primitives: readonly Primitive[]): number {
-  const triangles = primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
-  const stride = 3 * Math.ceil(triangles / EDGE_SAMPLES);
+  const stride = 3 * Math.ceil(sumTriangles(primitives) / EDGE_SAMPLES);
   const lengths: number[] = [];
   for (const { attributes, indices } of primitives) {
     const { array } = attributes.position;

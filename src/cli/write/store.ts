@@ -44,10 +44,9 @@ export class Store {
     return new Float64Array(new Uint8Array(name ? this.get(name) : []).buffer);
   }
 
-  /** Moves a file to `tiles/`, and returns its name. */
-  publish(name: string): string {
+  /** Moves a file to `tiles/`. */
+  publish(name: string): void {
     renameSync(this.pathOf(name), join(this.tilesFolder, name));
-    return name;
   }
 
   pathOf(name: string): string {

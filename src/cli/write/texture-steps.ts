@@ -1,4 +1,5 @@
 import type { Level } from '../../levels/level-tree';
+import { sumTriangles } from '../make/sum-triangles';
 import type { Material } from '../read/material';
 import { fitImage, measureImageUses } from './fit-images';
 
@@ -19,8 +20,7 @@ export function addTextureSteps(levels: readonly Level[], materials: readonly Ma
       uses
         .map(([image, use]) => fitImage(image, use, error).crop)
         .reduce((sum, crop) => sum + crop.width * crop.height, 0);
-    const triangles = level.primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
-    const leastTexels = Math.max(LEAST_TEXELS, LEAST_TEXELS_PER_TRIANGLE * triangles);
+    const leastTexels = Math.max(LEAST_TEXELS, LEAST_TEXELS_PER_TRIANGLE * sumTriangles(level.primitives));
     const nextError = levels[at + 1]?.error ?? mostError;
     const steps = [level];
     for (let halvings = 7; halvings > 0; halvings--) {

@@ -6,6 +6,7 @@ import { encodeBake } from '../../levels/tileset/bake-file';
 import { measureMeanError, toTree } from '../make/mean-error';
 import { coverParts } from '../make/part-ranges';
 import { moveBox } from '../make/space';
+import { sumTriangles } from '../make/sum-triangles';
 import type { Material } from '../read/material';
 import type { Settings } from '../settings';
 import type { BuiltLevel, BuiltRegion } from './built-region';
@@ -50,7 +51,7 @@ export function writeTree(root: LevelTree, order: TreeOrder): Promise<BuiltRegio
       kind,
       error: roundUp(error),
       spare,
-      triangles: countTriangles(primitives),
+      triangles: sumTriangles(primitives),
       bytes: mesh?.bytes ?? 0,
       decodedBytes: mesh?.decodedBytes ?? 0,
       mesh: mesh?.name,
@@ -84,7 +85,7 @@ export function writeTree(root: LevelTree, order: TreeOrder): Promise<BuiltRegio
       bounds: moveBox(tree.bounds, origin),
       radius: roundUp(tree.radius),
       origin,
-      sourceTriangles: countTriangles(source),
+      sourceTriangles: sumTriangles(source),
       firstPart: 0,
       partRanges: coverParts(source.map(({ parts }) => parts)),
       levels,
@@ -92,10 +93,6 @@ export function writeTree(root: LevelTree, order: TreeOrder): Promise<BuiltRegio
     };
   };
   return writeRegion(root, root.radius / 2);
-}
-
-export function countTriangles(primitives: readonly Primitive[]): number {
-  return primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
 }
 
 /** To four digits, which keeps the index small. */

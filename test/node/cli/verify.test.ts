@@ -31,7 +31,9 @@ describe('verify', () => {
     const writer = new GltfWriter({ gridExponent: -20, normalBits: 8 });
     writer.addPrimitive(primitive, {});
     const store = new Store(folder);
-    level.mesh = `tiles/${store.publish(store.put(writer.finish([0, 0, 0]), 'glb'))}`;
+    const name = store.put(writer.finish([0, 0, 0]), 'glb');
+    store.publish(name);
+    level.mesh = `tiles/${name}`;
     writeFileSync(join(folder, 'tileset.json'), JSON.stringify(json));
     return folder;
   }
