@@ -1,9 +1,9 @@
-import { useAnimations } from '@react-three/drei';
+import { useAnimations, useGLTF } from '@react-three/drei';
 import { ScreenLOD, type LODGroup, type ScreenLODProps } from 'r3f-lod';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import * as THREE from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
-import { test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { serve } from '../stream/files';
 import { createPlant, Lights, toGlb } from './subjects';
 import { expectSamePicture, openWorld, PLAN_VIEW } from './world-stage';
@@ -105,4 +105,50 @@ test('useAnimations drives each user of a file on its own, also with instances',
   );
   await world.settle();
   expectSamePicture(world.stage.pixels(), expected);
+});
+
+/** As gltfjsx writes it, with a handler added. */
+function Generated({ url, onPump }: { url: string; onPump(): void }): ReactNode {
+  const group = useRef<THREE.Group>(null);
+  const { nodes, animations } = useGLTF(url, false) as any;
+  const { actions } = useAnimations(animations, group);
+  useEffect(() => void Object.assign(actions.bend!.play(), { time: 0.9, paused: true }), [actions]);
+  const { arm, sheet, pump } = nodes;
+  return (
+    <group ref={group} dispose={null}>
+      <primitive object={nodes.shoulder} />
+      <skinnedMesh geometry={arm.geometry} material={arm.material} skeleton={arm.skeleton} />
+      <mesh
+        name="sheet"
+        geometry={sheet.geometry}
+        material={sheet.material}
+        morphTargetDictionary={sheet.morphTargetDictionary}
+        morphTargetInfluences={sheet.morphTargetInfluences}
+      />
+      <group position={[0, -4, 0]}>
+        <mesh name="pump" geometry={pump.geometry} material={pump.material} onClick={onPump} />
+      </group>
+    </group>
+  );
+}
+
+test("gltfjsx's output plays its clips and keeps its handlers as children", async () => {
+  const world = await openWorld(PLAN_VIEW);
+  const rig = createRig();
+  rig.children[0].name = 'arm';
+  const [url, onPump] = [URL.createObjectURL(new Blob([await toGlb(rig, [BEND])])), vi.fn()];
+  const model = <Generated url={url} onPump={onPump} />;
+  await world.stage.show([<Lights key="lights" />, <group key="model">{model}</group>]);
+  await world.stage.stepUntil(() => (world.stage.scene.getObjectByName('pump')?.position.x ?? 0) < -3);
+  const expected = await world.frame();
+  await world.show(
+    <>
+      <Lights />
+      <ScreenLOD>{model}</ScreenLOD>
+    </>,
+  );
+  expectSamePicture(world.stage.pixels(), expected, 0.1);
+  expect(world.stats.objectsDrawn).toBe(3);
+  world.stage.pointer('click', 17, 73);
+  expect(onPump).toHaveBeenCalledOnce();
 });

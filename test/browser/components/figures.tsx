@@ -2,9 +2,9 @@ import * as THREE from 'three';
 
 export type Arm = THREE.SkinnedMesh<THREE.BufferGeometry, THREE.MeshLambertMaterial> & { elbow: THREE.Bone };
 
-/** A straight tube of 9,216 triangles from x = 0 to 6, with an elbow in the middle. At rest it needs no rings at all. */
-export function createArm(): Arm {
-  const geometry = new THREE.CylinderGeometry(0.5, 0.5, 6, 48, 95).rotateZ(Math.PI / 2).translate(3, 0, 0);
+/** A straight tube, by default of 9,216 triangles, from x = 0 to 6, with an elbow in the middle. At rest it needs no rings at all. */
+export function createArm(sides = 48, rings = 95): Arm {
+  const geometry = new THREE.CylinderGeometry(0.5, 0.5, 6, sides, rings).rotateZ(Math.PI / 2).translate(3, 0, 0);
   const { position } = geometry.attributes;
   const weights = Array.from({ length: position.count }, (_none, at) => {
     const share = THREE.MathUtils.smoothstep(position.getX(at), 2, 4);

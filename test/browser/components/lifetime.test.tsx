@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { cdp } from 'vitest/browser';
 import { serve } from '../stream/files';
+import { createArm } from './figures';
 import { Asset, createPlant, Cube, flatShader, Lights, toGlb } from './subjects';
 import { openWorld, PLAN_VIEW, type WorldStage } from './world-stage';
 
@@ -60,6 +61,14 @@ function takeCensus({ stage, store }: WorldStage): () => Record<string, number> 
   });
 }
 
+/** Bytes of objects and array buffers, after garbage collection. */
+async function measureHeap(): Promise<number> {
+  // Twice, as array buffers are swept after the collection that finds them dead.
+  for (let twice = 0; twice < 2; twice++) await cdp().send('HeapProfiler.collectGarbage');
+  const { usedSize, backingStorageSize } = await cdp().send('Runtime.getHeapUsage');
+  return usedSize + backingStorageSize;
+}
+
 test.each([
   ['the components', true],
   ['the world', false],
@@ -73,6 +82,7 @@ test.each([
     const { stage } = world;
     const census = takeCensus(world);
     const { plant, pump } = createPlant();
+    const arm = createArm(6, 4);
     const shader = flatShader('1.0, 0.0, 0.0');
     const files = serve({ '/plant.glb': await toGlb(plant), '/slow.glb': () => new Promise(() => {}) });
     let aborted = 0;
@@ -91,8 +101,11 @@ test.each([
           castShadow
           parts={{ pump: { color: 'red' } }}
         />
-        <ScreenLOD ref={ref} object={plant} scale={0.2} pixelError={0}>
+        <ScreenLOD ref={ref} object={plant} scale={0.2} pixelError={0} onClick={() => {}}>
           <LODPart id="tank" />
+        </ScreenLOD>
+        <ScreenLOD ref={ref} object={arm} scale={0.2} castShadow onClick={() => {}}>
+          <LODPart id="arm" />
         </ScreenLOD>
         <Imposter object={plant} views={3} resolution={8} />
         <Asset
@@ -123,6 +136,7 @@ test.each([
       stage.camera.layers.set(at % 50 === 0 ? 0 : 1);
       await show(models(at % 2 === 1));
       stage.step();
+      stage.pointer('click');
       if (at % 200 === 0) await world.settle();
       else if (at % 20 === 2) await new Promise((resolve) => setTimeout(resolve, 50));
       await show(null);
@@ -137,12 +151,16 @@ test.each([
     await round(0);
     const before = await countAtRest();
     stage.mode = 'dry';
-    for (let at = 1; at <= 200; at++) await round(at);
+    for (let at = 1; at <= 100; at++) await round(at);
+    // The engine compiles code through the first rounds.
+    const bytesHalfWay = await measureHeap();
+    for (let at = 101; at <= 200; at++) await round(at);
     expect(await countAtRest()).toEqual(before);
     expect(aborted).toBe(100);
-    await cdp().send('HeapProfiler.collectGarbage');
+    // The instances of one round alone take over 100 kB.
+    expect((await measureHeap()) - bytesHalfWay).toBeLessThan(1.5e6);
     // React and R3F hold on to some of the first round and the last.
-    expect(groups.slice(3, -6).flatMap((group, at) => (group.deref() ? [at] : []))).toEqual([]);
+    expect(groups.slice(4, -8).flatMap((group, at) => (group.deref() ? [at] : []))).toEqual([]);
     expect(world.errors).toEqual([]);
   },
 );
