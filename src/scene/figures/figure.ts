@@ -3,7 +3,7 @@ import type { SharedPool } from '../../core/shared-pool';
 import type { Steps } from '../../core/sliced-jobs';
 import type { Owner } from '../placing/owner';
 import { bufferOf } from '../watch/geometry-key';
-import { IS_DEFORMED, type MeshWatch } from '../watch/mesh-watch';
+import { IS_DEFORMED, type MeshWatch, type Run } from '../watch/mesh-watch';
 import type { NodeWatch } from '../watch/node-watch';
 import { FigureBuild } from './figure-build';
 import { PlacedFigure } from './placed-figure';
@@ -15,7 +15,7 @@ export class Figure {
   private build: FigureBuild | null = null;
   private job: Steps | null = null;
   /** What the build is for. The watch lists its runs anew whenever the geometry or the materials change. */
-  private runs: MeshWatch['runs'] | null = null;
+  private runs: readonly Run[] | null = null;
   private skeleton: unknown;
   private skinEdits = 0;
 

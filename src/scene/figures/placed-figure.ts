@@ -14,7 +14,11 @@ const posedBounds = emptyBox();
 
 /** The copies of one figure in the selection, with the bounds and errors of its present pose. */
 export class PlacedFigure extends PlacedPiece {
-  override readonly wardrobe = { dress: (): Outfit => this.outfit, restylePart: (): boolean => false, reset(): void {} };
+  override readonly wardrobe = {
+    dress: (): Outfit => this.outfit,
+    restylePart: (): boolean => false,
+    reset(): void {},
+  };
   override readonly isPlanned = false;
   /** What three draws, by copy. */
   meshes: readonly Mesh[] = [];

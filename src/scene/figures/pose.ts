@@ -1,4 +1,5 @@
 import { Box3, Matrix4, Vector3, type Mesh, type SkinnedMesh } from 'three';
+import type { Box } from '../../core/box';
 import { TRIAL_BEND_RAD, type Joint, type Rig } from '../../levels/figure/figure-model';
 
 /** How far a trial bend moves a point that is 1 from the joint. */
@@ -7,7 +8,9 @@ const AT_REST = new Matrix4();
 
 /** By joint, from the geometry's space to the mesh's. */
 const skinMatrices: Matrix4[] = [];
-const box = new Box3();
+const center = new Vector3();
+const half = new Vector3();
+const corner = new Vector3();
 const pivot = new Vector3();
 const parentPivot = new Vector3();
 
@@ -45,7 +48,7 @@ export class Pose {
     for (let at = 0; at < joints.length; at++) {
       const matrix = findSkinMatrix(mesh as SkinnedMesh, joints[at].bone, (skinMatrices[at] ??= new Matrix4()));
       // A vertex is a mean of where its bones would each put it, so their boxes together hold it.
-      this.bounds.union(box.setFromArray(joints[at].bounds).expandByScalar(morphReach).applyMatrix4(matrix));
+      growByBox(this.bounds, joints[at].bounds, morphReach, matrix);
       scale = Math.max(scale, matrix.getMaxScaleOnAxis());
       if (at > 0) bend = Math.max(bend, measureBend(joints[at], matrix, skinMatrices[joints[at].parent]));
     }
@@ -53,6 +56,20 @@ export class Pose {
     const errorScale = scale * Math.max(strain, (bend / scale / TRIAL_CHORD) ** 2);
     if (errorScale > this.errorScale && errorScale < Infinity) this.errorScale = errorScale;
   }
+}
+
+/** Grows `target` to hold a box that is widened and then transformed. Several times quicker than going by its corners. */
+function growByBox(target: Box3, box: Box, margin: number, matrix: Matrix4): void {
+  const x = (box[3] - box[0]) / 2 + margin;
+  const y = (box[4] - box[1]) / 2 + margin;
+  const z = (box[5] - box[2]) / 2 + margin;
+  const { elements } = matrix;
+  half.x = Math.abs(elements[0]) * x + Math.abs(elements[4]) * y + Math.abs(elements[8]) * z;
+  half.y = Math.abs(elements[1]) * x + Math.abs(elements[5]) * y + Math.abs(elements[9]) * z;
+  half.z = Math.abs(elements[2]) * x + Math.abs(elements[6]) * y + Math.abs(elements[10]) * z;
+  center.set((box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2).applyMatrix4(matrix);
+  target.min.min(corner.subVectors(center, half));
+  target.max.max(corner.addVectors(center, half));
 }
 
 function findSkinMatrix(mesh: SkinnedMesh, bone: number, target: Matrix4): Matrix4 {

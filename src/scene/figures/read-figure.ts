@@ -5,10 +5,12 @@ import type { FigureModel, Skin } from '../../levels/figure/figure-model';
 import { ATTRIBUTE_NAMES } from '../../levels/merge-meshes';
 import type { Attributes } from '../../levels/source-model';
 import { hashAttributes } from '../watch/geometry-key';
-import type { MeshWatch } from '../watch/mesh-watch';
+import type { MeshWatch, Run } from '../watch/mesh-watch';
 
 type AnyAttribute = BufferAttribute | InterleavedBufferAttribute;
 export type FigureShape = Omit<FigureModel, 'materials' | 'textures'>;
+
+const VERTICES_PER_STEP = 20_000;
 
 /** A key that is equal for meshes that can share levels. */
 export function* hashFigure({ mesh, runs }: MeshWatch): Steps<number> {
@@ -20,7 +22,7 @@ export function* hashFigure({ mesh, runs }: MeshWatch): Steps<number> {
 }
 
 /** The mesh as floats, whether it is quantized, interleaved or unindexed. */
-export function* readFigure({ mesh, runs }: Pick<MeshWatch, 'mesh' | 'runs'>): Steps<FigureShape> {
+export function* readFigure({ mesh, runs }: MeshWatch): Steps<FigureShape> {
   const { index, attributes: given, morphAttributes, morphTargetsRelative } = mesh.geometry;
   const bones = readBones(mesh);
   const attributes = {} as Attributes;
@@ -38,12 +40,10 @@ export function* readFigure({ mesh, runs }: Pick<MeshWatch, 'mesh' | 'runs'>): S
     boneNumbers: yield* readFloats(given.skinIndex, 4),
     weights: yield* readFloats(given.skinWeight, 4),
   };
-  const readRun = ({ start, count }: MeshWatch['runs'][number]): Uint32Array =>
+  const readRun = ({ start, count }: Run): Uint32Array =>
     new Uint32Array(count).map((_zero, at) => index?.getX(start + at) ?? start + at);
   return { attributes, morphs, skin, runs: runs.map(readRun) };
 }
-
-const VERTICES_PER_STEP = 20_000;
 
 function* readFloats(attribute: AnyAttribute, itemSize: number): Steps<Float32Array> {
   const floats = new Float32Array(attribute.count * itemSize);
