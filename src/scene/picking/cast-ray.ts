@@ -11,6 +11,7 @@ import { MemberIndex } from './member-index';
 const toWorld = new Matrix4();
 const matrix = new Matrix4();
 const localRay = new Ray();
+const sphere = new Sphere();
 
 /**
  * Casts a ray at a component's source meshes, whatever level is drawn, so that points are exact. Returns false when
@@ -33,9 +34,7 @@ export function castRay(owner: Owner, raycaster: Raycaster, hits: Intersection[]
     forEachCopyOnRay(placed, raycaster.ray, (copy) => castAtCopy(placed, copy, raycaster, keep));
   }
   for (const node of loose.nodes) {
-    loose.objectsOf(node).forEach((object, instance) => {
-      keep(raycaster.intersectObject(boundToPose(object, node), node.isBoundary), node, instance);
-    });
+    loose.objectsOf(node).forEach((object, instance) => keep(castAtLoose(object, node, raycaster), node, instance));
   }
   // Nearest last, as hits that share a stand-in leave it standing for the last of them.
   for (const { hit, node, instance } of kept.sort((a, b) => b.hit.distance - a.hit.distance)) {
@@ -45,11 +44,13 @@ export function castRay(owner: Owner, raycaster: Raycaster, hits: Intersection[]
   return template.root.object === group ? false : undefined;
 }
 
-/** three tests a skinned mesh against the bounds of the first pose that it saw, which a limb may have left. */
-function boundToPose(object: Object3D, { mesh }: NodeWatch): Object3D {
-  if (!mesh?.posedBounds) return object;
-  const boundingSphere = mesh.posedBounds.getBoundingSphere(new Sphere());
-  return Object.assign(Object.create(object) as Object3D, { boundingBox: mesh.posedBounds, boundingSphere });
+function castAtLoose(object: Object3D, { mesh, isBoundary }: NodeWatch, raycaster: Raycaster): Intersection[] {
+  const bounds = mesh?.posedBounds;
+  if (!bounds) return raycaster.intersectObject(object, isBoundary);
+  if (!raycaster.ray.intersectsSphere(bounds.getBoundingSphere(sphere).applyMatrix4(object.matrixWorld))) return [];
+  // three would test a skinned mesh against the bounds of the first pose that it saw, which a limb may have left.
+  const posed = { boundingBox: bounds, boundingSphere: bounds.getBoundingSphere(sphere) };
+  return raycaster.intersectObject(Object.assign(Object.create(object) as Object3D, posed), false);
 }
 
 function forEachCopyOnRay({ crowds, ids, owner }: PlacedPiece, ray: Ray, visit: (copy: number) => void): void {
