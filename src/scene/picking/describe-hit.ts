@@ -10,6 +10,8 @@ import type { NodeWatch } from '../watch/node-watch';
 export interface LODHit {
   /** The nearest named node at or above the mesh that was hit. */
   part: LODPartInfo | null;
+  /** How far `point` may lie from the source's surface, in world units. It is 0 unless the source is not in memory. */
+  pointError: number;
   /** The instance's `id`, or else its index. */
   instanceId?: string | number;
   /** The item of `instances`, unless that is a typed array. */
@@ -41,6 +43,7 @@ export function describePartHit(
   if (!isPickable(owner, part) || isClipped(hit, world.renderer)) return false;
   const described = hit as unknown as LODHit;
   described.part = part;
+  described.pointError = 0;
   if (instances) {
     described.instanceId = instances.idAt(instance);
     described.instance = instances.itemAt(instance);

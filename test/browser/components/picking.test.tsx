@@ -137,7 +137,11 @@ test('points lie on the source surface at any level, before and after a ray tree
   const radii: number[] = [];
   const object = new THREE.Mesh(new THREE.SphereGeometry(4, 80, 40));
   await world.show(
-    <ScreenLOD object={object} forceLevel="coarsest" onClick={({ point }) => radii.push(point.length())} />,
+    <ScreenLOD
+      object={object}
+      forceLevel="coarsest"
+      onClick={({ point, pointError }) => radii.push(point.length() + pointError)}
+    />,
   );
   world.stage.pointer('click', 55, 40);
   await world.settle();

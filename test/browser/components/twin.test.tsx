@@ -9,6 +9,7 @@ import { expect, test } from 'vitest';
 import { commands } from 'vitest/browser';
 import type { Picture } from '../../support/stage';
 import { serve } from '../stream/files';
+import { Host } from '../stream/host';
 import { createArm, createSheet } from './figures';
 import { createPlant, Lights } from './subjects';
 import { expectSamePicture, isBlue, isRed, openWorld, PLAN_VIEW, refTo } from './world-stage';
@@ -193,4 +194,21 @@ test('a bolt in an OBJ file at survey coordinates looks as it does at the origin
   expectSamePicture(await pictureAt(new THREE.Vector3(500_000.123, 0, 5_000_000.456)), expected);
   expect(hits[1].distanceTo(hits[0])).toBeLessThan(1e-4);
   expect(world.errors).toEqual([]);
+});
+
+test('a click on a tileset says how far off its point may be, which is 0 once the source has come', async () => {
+  const { src } = await Host.open('yard');
+  const world = await openWorld({ ...PLAN_VIEW, camera: { zoom: 4, position: [0, 0, 50] } });
+  const clicks: { miss: number; pointError: number }[] = [];
+  // The yard's tank is a ball of radius 1.2 round (1.5, 1, 0), here at twice the size.
+  const onClick = ({ point, pointError }: LODEvent<MouseEvent>): unknown =>
+    clicks.push({ miss: Math.abs(point.distanceTo(new THREE.Vector3(3, 2, 0)) - 2.4), pointError });
+  for (const pixelError of [4, 0]) {
+    await world.show(<ScreenLOD src={src} scale={2} pixelError={pixelError} onClick={onClick} />);
+    world.stage.pointer('click', 62, 38);
+  }
+  const [coarse, exact] = [clicks[0], clicks.at(-1)!];
+  expect(coarse.miss).toBeGreaterThan(exact.miss);
+  expect(coarse.miss).toBeLessThan(coarse.pointError);
+  expect(exact).toEqual({ miss: expect.closeTo(0, 1), pointError: 0 });
 });
