@@ -38,6 +38,8 @@ const MOST_INTRICATE_DEPTH = 1;
 const MOST_INTRICATE_TRIANGLES = 100_000;
 /** A bake that fails at its own size is tried at this many smaller ones. */
 const LATER_TRIES = 2;
+/** An impostor that passes only at this many times the error asked for is late. */
+const LATE_ERROR = 1.3;
 /** A bake over the ceiling is dropped when one within it follows by this many times its error. */
 const SOON_AFTER = 2;
 
@@ -95,7 +97,8 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
         const primitives = restAt(verdict.error);
         levels.push({ kind: offer.bake.kind, error: verdict.error, primitives, bake: offer.bake });
         last = { ...verdict, subject: offer.subject };
-        break;
+        // The next offer is finer, and may pass where this one is late.
+        if (offer.bake.kind === 'proxy' || verdict.error <= LATE_ERROR * error) break;
       }
     }
   }

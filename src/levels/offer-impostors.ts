@@ -4,20 +4,23 @@ import { pictureImpostor } from './impostor/picture-impostor';
 import { affordableTexels, costOfBake } from './level-cost';
 import type { Look } from './picture/surface-sampler';
 
-/** By the model's diameter on screen. A larger picture shows more of the shift between views, so it needs more. */
+/**
+ * By the model's diameter on screen. A larger picture shows more of the shift between views, so it needs more of them,
+ * and so does a sparse model, for which a second number is tried.
+ */
 const GRIDS = new Map([
-  [90, { resolutionPx: 96, views: 13 }],
-  [62, { resolutionPx: 64, views: 13 }],
-  [46, { resolutionPx: 48, views: 11 }],
-  [30, { resolutionPx: 32, views: 9 }],
-  [14, { resolutionPx: 16, views: 7 }],
-  [10, { resolutionPx: 16, views: 5 }],
-  [6, { resolutionPx: 8, views: 5 }],
+  [90, { resolutionPx: 96, views: [15] }],
+  [62, { resolutionPx: 64, views: [13] }],
+  [46, { resolutionPx: 48, views: [11, 19] }],
+  [30, { resolutionPx: 32, views: [9] }],
+  [14, { resolutionPx: 16, views: [7] }],
+  [10, { resolutionPx: 16, views: [5] }],
+  [6, { resolutionPx: 8, views: [5] }],
 ]);
 
 /** From this many copies on, an impostor is worth this many times the texels. */
 const MANY_COPIES = 100;
-const CROWD_WORTH = 8;
+const CROWD_WORTH = 12;
 
 export function offerImpostors(look: Look, copies: number, share = 1): Baker {
   const worth = copies >= MANY_COPIES ? CROWD_WORTH : 1;
@@ -25,8 +28,11 @@ export function offerImpostors(look: Look, copies: number, share = 1): Baker {
     const grid = GRIDS.get(sizePx);
     const cost = costOfBake('impostor', 2, sizePx);
     if (!grid || cost > mostCost) return;
-    if ((grid.views * grid.resolutionPx) ** 2 > worth * affordableTexels('impostor', share * (meshCost - cost))) return;
-    const bake = buildImpostor(getStandIn(), look, grid);
-    yield { bake, subject: pictureImpostor(bake), leastError: leastImpostorError(bake) };
+    const { resolutionPx } = grid;
+    for (const views of grid.views) {
+      if ((views * resolutionPx) ** 2 > worth * affordableTexels('impostor', share * (meshCost - cost))) return;
+      const bake = buildImpostor(getStandIn(), look, { resolutionPx, views });
+      yield { bake, subject: pictureImpostor(bake), leastError: leastImpostorError(bake) };
+    }
   };
 }
