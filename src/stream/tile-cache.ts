@@ -160,7 +160,8 @@ export class TileCache {
       if (signal.aborted) return;
       this.fail(tile, error as Error);
     }
-    if (this.needOf(tile) >= Need.wanted) this.listener.onPictureChange();
+    // One that was asked for ahead of its turn may arrive before the cover that the last selection waits for.
+    if (this.needOf(tile) >= Need.next) this.listener.onPictureChange();
     this.listener.onLoadStep();
   }
 

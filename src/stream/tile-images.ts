@@ -1,10 +1,13 @@
-import { Texture } from 'three';
+import { Texture, type CompressedTexture } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { SharedPool } from '../core/shared-pool';
+import type { Decoders } from './decoders';
 import type { TileServer } from './tile-server';
 import type { Weight } from './tile';
 
 /** RGBA bytes, and a third more for mipmaps. */
 const BYTES_PER_TEXEL = 16 / 3;
+export const KTX2_EXTENSION = 'KHR_texture_basisu';
 
 /** An image of a tileset, decoded once for all the materials that use it. */
 export class TileImage {
@@ -14,6 +17,7 @@ export class TileImage {
 
   constructor(
     readonly weight: Weight,
+    private readonly decoders: Decoders,
     read: (signal: AbortSignal) => Promise<BufferSource>,
   ) {
     this.texture = read(this.lifetime.signal).then((bytes) => this.decode(bytes));
@@ -21,14 +25,24 @@ export class TileImage {
 
   dispose(): void {
     this.lifetime.abort();
-    this.texture.then(({ image }) => (image as ImageBitmap).close()).catch(() => {});
+    this.texture.then(({ image }) => image instanceof ImageBitmap && image.close()).catch(() => {});
   }
 
   private async decode(bytes: BufferSource): Promise<Texture> {
+    const blob = new Blob([bytes]);
+    if ((await blob.slice(1, 7).text()) === 'KTX 20') return this.transcode(await blob.arrayBuffer());
     const options = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' } as const;
-    const bitmap = await createImageBitmap(new Blob([bytes]), options);
+    const bitmap = await createImageBitmap(blob, options);
     this.weight.bytes = Math.ceil(bitmap.width * bitmap.height * BYTES_PER_TEXEL);
     return new Texture(bitmap);
+  }
+
+  private async transcode(bytes: ArrayBuffer): Promise<Texture> {
+    const loader = new GLTFLoader();
+    await this.decoders.attach(loader, [KTX2_EXTENSION]);
+    const texture = await new Promise<CompressedTexture>((done, fail) => loader.ktx2Loader!.parse(bytes, done, fail));
+    this.weight.bytes = texture.mipmaps.reduce((sum, { data }) => sum + data.byteLength, 0);
+    return texture;
   }
 }
 
@@ -36,7 +50,10 @@ export class TileImage {
 export class TileImages extends SharedPool<string, TileImage> {
   private readonly weights = new Map<string, Weight>();
 
-  constructor(private readonly server: TileServer) {
+  constructor(
+    private readonly server: TileServer,
+    private readonly decoders: Decoders,
+  ) {
     super();
   }
 
@@ -46,10 +63,13 @@ export class TileImages extends SharedPool<string, TileImage> {
   }
 
   acquireEmbedded(url: string, bytes: Uint8Array): TileImage {
-    return this.acquire(url, () => new TileImage({ bytes: 0 }, async () => bytes as BufferSource));
+    return this.acquire(url, () => new TileImage({ bytes: 0 }, this.decoders, async () => bytes as BufferSource));
   }
 
   acquireShared(url: string): TileImage {
-    return this.acquire(url, () => new TileImage(this.weightOf(url), (signal) => this.server.read(url, signal)));
+    return this.acquire(
+      url,
+      () => new TileImage(this.weightOf(url), this.decoders, (signal) => this.server.read(url, signal)),
+    );
   }
 }

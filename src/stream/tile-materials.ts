@@ -3,8 +3,9 @@ import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons
 import { SharedPool } from '../core/shared-pool';
 import type { Primitive } from '../levels/source-model';
 import type { MeshFile } from '../levels/tileset/mesh-file';
+import type { Decoders } from './decoders';
 import type { ModelLoaderOptions } from './model-loader';
-import { TileImages, type TileImage } from './tile-images';
+import { KTX2_EXTENSION, TileImages, type TileImage } from './tile-images';
 import type { TileServer } from './tile-server';
 
 /** What a primitive's attributes change in its material, as in three's loader. */
@@ -65,6 +66,8 @@ export class TileMaterial {
       return { name: 'r3f-lod:tile-images' };
     };
     const loader = new GLTFLoader().register(imagesPlugin);
+    if ((json as { extensionsUsed?: string[] }).extensionsUsed?.includes(KTX2_EXTENSION))
+      await shelf.decoders.attach(loader, [KTX2_EXTENSION]);
     shelf.options.extendLoader?.(loader);
     const { parser } = await loader.parseAsync({ ...json, scenes: [], nodes: [], meshes: [] } as never, '');
     const material = (await parser.getDependency('material', index)) as MeshPhysicalMaterial;
@@ -91,9 +94,10 @@ export class TileMaterials extends SharedPool<string, TileMaterial> {
   constructor(
     server: TileServer,
     readonly options: ModelLoaderOptions,
+    readonly decoders: Decoders,
   ) {
     super();
-    this.images = new TileImages(server);
+    this.images = new TileImages(server, decoders);
     this.slotOf(new Color(1, 1, 1));
   }
 

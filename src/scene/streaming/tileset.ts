@@ -3,6 +3,7 @@ import { SharedPool } from '../../core/shared-pool';
 import { decodeCopies } from '../../levels/tileset/copies-file';
 import type { PartTable, TileLevel } from '../../levels/tileset/format';
 import { readIndex, type TilesetIndex } from '../../levels/tileset/read-index';
+import { Decoders } from '../../stream/decoders';
 import { nameOfUrl } from '../../stream/answer';
 import type { TilesetFile } from '../../stream/model-loader';
 import { checkNesting } from '../../stream/nesting';
@@ -45,7 +46,7 @@ export class Tileset implements TileMaker<LevelContent> {
     world: World,
   ) {
     this.server = new TileServer(file.url, world.options);
-    this.materials = new TileMaterials(this.server, world.options);
+    this.materials = new TileMaterials(this.server, world.options, new Decoders(world.renderer));
     try {
       const { root, parts } = readIndexAt(file.json, file.baseUrl);
       this.root = new TileNode(root, null, this);
@@ -122,6 +123,7 @@ export class Tileset implements TileMaker<LevelContent> {
     this.lifetime.abort();
     this.looks.sweep();
     for (const tile of this.tiles) this.streamer.cache.free(tile);
+    this.materials.decoders.dispose();
     this.streamer.leave(this);
   }
 

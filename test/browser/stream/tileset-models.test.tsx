@@ -60,6 +60,15 @@ test("the command's tileset looks like its source, from near and from far", asyn
   expect((await host.requests()).some(({ path }) => path.endsWith('.bake'))).toBe(true);
 });
 
+test('a tileset with KTX2 textures looks like its source', async () => {
+  const host = await Host.open('ktx2Yard');
+  const world = await openWorld(VIEW, { pixelError: 0 });
+  const expected = await world.plain(lit(<primitive object={await loadYard(host)} />));
+  await world.show(lit(<ScreenLOD src={host.src} />));
+  expect(world.errors).toEqual([]);
+  expectSamePicture(world.stage.pixels(), expected, 0.01);
+});
+
 test('a tileset at survey coordinates is drawn as exactly as one at the origin', async () => {
   const [near, far] = [await Host.open('yard'), await Host.open('farYards')];
   const world = await openWorld(VIEW, { pixelError: 0 });

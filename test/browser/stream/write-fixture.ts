@@ -18,16 +18,17 @@ const WRITERS = {
   /** 256 buildings whose tiles take 1 GB once their textures are decoded. */
   textured: (folder: string) => writeSite(folder, { segments: [[1], [2], [3], [8, 6]], texturePx: 1160 }),
   yard: (folder: string) => buildYards(folder, [0], true),
+  ktx2Yard: (folder: string) => buildYards(folder, [0], false, 'ktx2'),
   /** Two inputs, each with an origin of its own. */
   farYards: (folder: string) => buildYards(folder, [4_000_000, 4_050_000], false),
 };
 
 /** The command's tileset goes into `out`. The first input is `yard0.glb`. */
-async function buildYards(folder: string, places: number[], bake: boolean): Promise<void> {
+async function buildYards(folder: string, places: number[], bake: boolean, textureFormat?: 'ktx2'): Promise<void> {
   mkdirSync(folder, { recursive: true });
   const inputs = places.map((_x, at) => join(folder, `yard${at}.glb`));
   for (const [at, x] of places.entries()) await new NodeIO().write(inputs[at], await createYard(x));
-  await build(inputs, { output: join(folder, 'out'), tileTriangles: 4000, threads: 1, bake });
+  await build(inputs, { output: join(folder, 'out'), tileTriangles: 4000, threads: 1, bake, textureFormat });
 }
 
 /** Two knots, a printed ball and a facade in a row, above three rows of posts. */
