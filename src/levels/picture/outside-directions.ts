@@ -23,7 +23,7 @@ export function findOpening(mesh: JoinedMesh, look: Look): Vector {
   const { vertices, indices, layout } = mesh;
   const { normals, areas, totalArea } = measureFaces(mesh);
   const sides = look.materials.map(({ side }) => ({ front: 1, back: -1, double: 0 })[side]);
-  const opening: Vector = [0, 0, 0];
+  const opening: [number, number, number] = [0, 0, 0];
   for (let at = 0; at < indices.length; at += 3) {
     const area = areas[at / 3] * sides[vertices[indices[at] * layout.stride + MATERIAL] | 0];
     for (let axis = 0; axis < 3; axis++) opening[axis] -= (area * normals[at + axis]) / (totalArea || 1);
