@@ -7,6 +7,8 @@ import type { Subject } from './picture/picture-mesh';
 const LENIENT_SAVING = 24;
 /** A coarser proxy gets only as much of that as the one before it needs, times this. */
 const LENIENCY_STEP = 1.25;
+/** The score is a mean over directions, so some room is left for the worse ones. */
+const MOST_CEILING_SHARE = 0.93;
 /** A smaller picture will not mend this. */
 const HOPELESS_SCORE = 4;
 
@@ -43,7 +45,10 @@ export function measureOffer(
   for (const size of pixelSizes) {
     const score = judge.score(subject, size, mostLeniency);
     const needsShimmer = score * tolerance > 1 && score <= mostLeniency;
-    const leniency = Math.min(mostLeniency, Math.max(1 / tolerance, needsShimmer ? 1 + judge.scoreShimmer(size) : 0));
+    const leniency = Math.min(
+      mostLeniency,
+      Math.max(MOST_CEILING_SHARE / tolerance, needsShimmer ? 1 + judge.scoreShimmer(size) : 0),
+    );
     const needsFiner = finer && score > 1 && score <= leniency;
     const excess = score / (needsFiner ? Math.max(1, LENIENCY_STEP * judge.score(finer, size, leniency)) : leniency);
     if (excess <= 1) {

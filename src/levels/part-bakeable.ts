@@ -4,7 +4,8 @@ import { findPieces } from './mesh/pieces';
 import { findPoints } from './mesh/weld';
 import { isTinted, type SourceMaterial } from './source-model';
 
-/** A bake is opaque or cut out. It takes in tinted panes only while they are at most this share of the surface. */
+/** A bake is opaque or cut out. It takes in tinted panes only when they are several draws and little of the surface. */
+const LEAST_TINTED_DRAWS = 2;
 const MOST_TINTED_SHARE = 0.15;
 
 /**
@@ -18,7 +19,8 @@ export function partBakeable(
 ): Record<'bakeable' | 'rest', JoinedMesh> {
   const { vertices, indices, layout } = mesh;
   const isCut = findCutPieces(mesh, depth);
-  const takesTinted = !materials.some(isTinted) || measureTintedShare(mesh, materials) <= MOST_TINTED_SHARE;
+  const takesTinted =
+    materials.filter(isTinted).length >= LEAST_TINTED_DRAWS && measureTintedShare(mesh, materials) <= MOST_TINTED_SHARE;
   const canBake = materials.map((material) => material.bakeable && (takesTinted || !isTinted(material)));
   const isBakeable = (vertex: number): boolean =>
     !isCut[vertex] && canBake[vertices[vertex * layout.stride + MATERIAL]];

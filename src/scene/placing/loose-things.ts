@@ -7,6 +7,8 @@ import { NO_STYLE, Style } from './style';
 
 /** Meshes that are still being merged get no stand-ins past this, as making them would take longer than the wait. */
 const MOST_PASSING_STAND_INS = 20_000;
+/** The same for a model that has not been seen yet, and so leaves no hole. */
+const MOST_FIRST_STAND_INS = 200;
 
 const copyMatrix = new Matrix4();
 const nodeMatrix = new Matrix4();
@@ -23,7 +25,8 @@ export class LooseThings {
 
   follow(nodes: NodeWatch[]): void {
     const { template, copyCount, group } = this.owner;
-    const isMany = !template?.isMounted && nodes.length * copyCount > MOST_PASSING_STAND_INS && template?.isPlanning;
+    const most = template?.hasBeenPlanned ? MOST_PASSING_STAND_INS : MOST_FIRST_STAND_INS;
+    const isMany = !template?.isMounted && nodes.length * copyCount > most && template?.isPlanning;
     this.nodes = isMany ? nodes.filter(({ mesh }) => !mesh || mesh.refusal) : nodes;
     if (template?.isMounted) return;
     const known = this.standIns;

@@ -37,6 +37,7 @@ export class Planner {
       for (const piece of this.plan()) yield* this.merge(piece);
     }
     this.job = null;
+    template.hasBeenPlanned = true;
     template.layout.version++;
     template.wakeUsers();
   }

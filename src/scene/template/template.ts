@@ -15,6 +15,8 @@ export class Template {
   readonly users = new Set<User>();
   /** Parents first. */
   nodes: NodeWatch[] = [];
+  /** False until its meshes have been merged for the first time. */
+  hasBeenPlanned = false;
   private readonly planner: Planner;
   private readonly restructured: NodeWatch[] = [];
   private polledAt = -1;

@@ -108,6 +108,13 @@ describe('a tower with recessed windows', () => {
         expect(new Box3().setFromArray((bake as BakedProxy).attributes.position.array).max.y).toBeLessThan(16);
     },
   );
+
+  it('takes several small tinted panes into its proxy', async () => {
+    const panes = [2, 3].map((at) => primitive(new SphereGeometry(1, 8, 4).translate(at, 15, 0), at, at));
+    const glass = material({ blended: true, opacity: 0.4 });
+    const proxies = proxiesOf(await buildLevelTree(model([...tower(5), ...panes], [WALL, WINDOW, glass, glass])));
+    expect(proxies[0].primitives).toEqual([]);
+  });
 });
 
 describe('a street of towers in one model', () => {
