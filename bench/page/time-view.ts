@@ -33,7 +33,8 @@ interface Frame {
 export const RUN_UP_FRAMES = 90;
 const MOST_WHOLE_FRAMES = 9;
 const FEWEST_DRY_FRAMES = 5;
-const PHASE_BUDGET_MS = 2000;
+const DRY_BUDGET_MS = 2000;
+const WHOLE_BUDGET_MS = 5000;
 
 /** Sets the camera and the moving things to where they are, that many frames before the picture. */
 export function pose({ stage: { camera }, clock }: Rig, view: SceneView, framesLeft: number): void {
@@ -66,7 +67,7 @@ export async function timeView(
 
   const dry =
     stage.graphics.counter &&
-    (await repeat(FEWEST_DRY_FRAMES, RUN_UP_FRAMES - 3, (at) => drawAt(RUN_UP_FRAMES - 1 - at, 'dry')));
+    (await repeat(FEWEST_DRY_FRAMES, RUN_UP_FRAMES - 3, DRY_BUDGET_MS, (at) => drawAt(RUN_UP_FRAMES - 1 - at, 'dry')));
   if (dry && stage.drawn.triangles + stage.drawn.shadowTriangles > mostTriangles) {
     await drawAt(0, 'dry');
     return { view: view.name, ...stage.drawn, mainThread: toTiming(dry, 'mainThreadMs') };
@@ -75,7 +76,7 @@ export async function timeView(
   // Two, since a pipeline that culls against the last frame's depth needs a last frame.
   for (const framesLeft of [2, 1]) await drawAt(framesLeft, 'warm-up');
   let drawn: Drawn | undefined;
-  const whole = await repeat(1, MOST_WHOLE_FRAMES, async (at) => {
+  const whole = await repeat(1, MOST_WHOLE_FRAMES, WHOLE_BUDGET_MS, async (at) => {
     const frame = await drawAt(-at, 'whole');
     drawn ??= { ...stage.drawn, ...(await mounted.countDrawn?.()) };
     return frame;
@@ -105,9 +106,14 @@ export async function drawFrame(stage: Stage, mode: DrawMode, takesPicture: bool
   return { mainThreadMs, frameMs, picture: takesPicture ? toDataUrl(await copy) : undefined };
 }
 
-async function repeat(fewest: number, most: number, draw: (at: number) => Promise<Frame>): Promise<Frame[]> {
+async function repeat(
+  fewest: number,
+  most: number,
+  budgetMs: number,
+  draw: (at: number) => Promise<Frame>,
+): Promise<Frame[]> {
   const frames: Frame[] = [];
-  const deadlineMs = performance.now() + PHASE_BUDGET_MS;
+  const deadlineMs = performance.now() + budgetMs;
   while (frames.length < fewest || (frames.length < most && performance.now() < deadlineMs))
     frames.push(await draw(frames.length));
   return frames;

@@ -1,13 +1,14 @@
 import { Vector4, type ArrayCamera, type Camera, type WebGLRenderer } from 'three';
-import { FrameRateBudget } from '../core/frame-rate-budget';
+import type { FrameRateBudget } from '../core/frame-rate-budget';
 import { BackOff } from '../core/occlusion/back-off';
-import { Occlusion } from '../core/occlusion/occlusion';
+import type { Occlusion } from '../core/occlusion/occlusion';
 import type { Population } from '../core/population';
 import { Selector } from '../core/selector';
 import type { LODSettings } from '../core/settings';
 import { TriangleBudget } from '../core/triangle-budget';
 import type { Pass } from '../render/pass';
 import { Passes } from '../render/passes';
+import { Lazy, type ScriptHost } from './lazy';
 import type { Crowd } from './placing/crowd';
 
 /** Makes every limit so wide that the coarsest level is within it. */
@@ -24,9 +25,9 @@ export class Views {
   selections = 0;
   /** Keeps the main view's selection for the pose that it has now, wherever the camera goes. */
   isFrozen = false;
-  private readonly occlusion: Occlusion;
+  private readonly occlusion: Lazy<Occlusion>;
   private readonly backOff = new BackOff();
-  private readonly frameRate = new FrameRateBudget();
+  private readonly frameRate: Lazy<FrameRateBudget>;
   private mayOcclude = false;
   private hasCameraMoved = false;
   private shadowCamera: Camera | null = null;
@@ -36,10 +37,18 @@ export class Views {
     private readonly population: Population<Crowd>,
     private readonly renderer: WebGLRenderer,
     public settings: LODSettings,
+    host: ScriptHost,
   ) {
     this.selector = new Selector(population);
     this.budget = new TriangleBudget(this.selector);
-    this.occlusion = new Occlusion(population);
+    this.occlusion = new Lazy(host, 'hidden objects are drawn too', async () => {
+      const { Occlusion } = await import('../core/occlusion/occlusion');
+      return new Occlusion(population);
+    });
+    this.frameRate = new Lazy(host, 'budget.fps is not held', async () => {
+      const { FrameRateBudget } = await import('../core/frame-rate-budget');
+      return new FrameRateBudget();
+    });
     this.passes = new Passes(population.placements);
   }
 
@@ -49,15 +58,19 @@ export class Views {
 
   /** True when another frame would do better, though the last one was right: it would cull more, or give detail back. */
   get wantsFrame(): boolean {
-    return this.backOff.hasSkipped || this.frameRate.errorScale > 1;
+    return this.backOff.hasSkipped || this.frameRateScale > 1;
   }
 
   /** Call once a frame, with the last one's length; null after a rest. */
   nextFrame(seconds: number | null): void {
-    const { errorScale } = this.frameRate;
-    this.frameRate.note(seconds, this.hasCameraMoved, this.settings.budget.fps);
+    const { frameRateScale } = this;
+    const { fps } = this.settings.budget;
+    if (fps !== undefined) this.frameRate.want();
+    this.frameRate.loaded?.note(seconds, this.hasCameraMoved, fps);
     this.hasCameraMoved = false;
-    if (this.frameRate.errorScale !== errorScale) this.population.version++;
+    this.backOff.nextFrame(performance.now(), seconds === null);
+    if (this.mayOcclude && this.backOff.isKeener) this.main.selectedAt = -1;
+    if (this.frameRateScale !== frameRateScale) this.population.version++;
   }
 
   /** Tells whether the camera or the world differs from what the main view was last selected for. */
@@ -81,7 +94,7 @@ export class Views {
     selection.pixelError = settings.pixelError;
     selection.hysteresis = settings.hysteresis;
     selection.fadeDuration = settings.fadeDuration;
-    this.budget.select(selection, settings.budget.triangles ?? Infinity, this.frameRate.errorScale);
+    this.budget.select(selection, settings.budget.triangles ?? Infinity, this.frameRateScale);
     this.cullHidden();
     main.selectedAt = this.population.version;
     main.pack(mayGrowPools);
@@ -114,12 +127,17 @@ export class Views {
     this.shadowCamera = null;
   }
 
+  private get frameRateScale(): number {
+    return this.frameRate.loaded?.errorScale ?? 1;
+  }
+
   private cullHidden(): void {
-    const { main, backOff, occlusion } = this;
+    const { main, backOff } = this;
     const { triangles } = main.list;
     const isTried = backOff.shouldTry(triangles, !this.mayOcclude || main.selectedAt === this.population.version);
-    if (!isTried || !this.mayOcclude) return;
-    occlusion.cull(main.selection);
+    const occlusion = isTried && this.mayOcclude && main.list.length > 1 && this.occlusion.want();
+    if (!occlusion) return;
+    occlusion.cull(main.selection, backOff.effort);
     backOff.note(triangles, triangles - main.list.triangles, occlusion.painted);
   }
 

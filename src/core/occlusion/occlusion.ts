@@ -54,17 +54,20 @@ export class Occlusion {
   private readonly restingUntil = new WeakMap<OccludingLevel, number>();
   private keys = new Float64Array(0);
   private culls = 0;
+  private leastPxPerTriangle = 0.5;
 
   constructor(private readonly population: Population) {}
 
-  cull(selection: Selection<OccludingLevel>): void {
+  /** With more `effort` than 1, that many times more triangles are painted, and denser ones. */
+  cull(selection: Selection<OccludingLevel>, effort = 1): void {
     const { view, list, pixelError, errorScale } = selection;
     this.painted = 0;
     if (view.eyeCount !== 1 || list.length < 2 || !(view.widthPx >= 1 && view.heightPx >= 1)) return;
     this.culls++;
     this.tiles.clear(Math.round(view.widthPx), Math.round(view.heightPx));
     this.box.follow(view, 1 + pixelError * errorScale);
-    const budget = Math.min(MOST_PAINTED, Math.max(LEAST_PAINTED, list.triangles * PAINTED_SHARE));
+    this.leastPxPerTriangle = LEAST_PX_PER_TRIANGLE / effort ** 1.5;
+    const budget = effort * Math.min(MOST_PAINTED, Math.max(LEAST_PAINTED, list.triangles * PAINTED_SHARE));
     const count = this.sortOccluders(selection, budget);
     for (let at = 0; at < count; at++) {
       const entry = (this.keys[at] % ENTRY_RANGE) | 0;
@@ -86,7 +89,7 @@ export class Occlusion {
       const { half } = box.setRegion(this.population.placements, list.placements[entry], list.regions[entry]);
       const distance = box.distanceFromEye();
       const radiusPx = (half.length() * pixelsPerUnit) / (orthographic ? 1 : distance);
-      if (radiusPx < LEAST_OCCLUDER_RADIUS_PX || radiusPx * radiusPx < level.triangles * LEAST_PX_PER_TRIANGLE)
+      if (radiusPx < LEAST_OCCLUDER_RADIUS_PX || radiusPx * radiusPx < level.triangles * this.leastPxPerTriangle)
         continue;
       this.keys[count++] = Math.round(Math.log2(1 + distance * 1e3) * 2 ** 16) * ENTRY_RANGE + entry;
     }
@@ -101,7 +104,7 @@ export class Occlusion {
     const level = list.levels[entry];
     if ((this.restingUntil.get(level) ?? 0) > this.culls) return;
     if (box.setRegion(placements, id, list.regions[entry]).isHidden()) return;
-    if (box.areaPx < level.triangles * LEAST_PX_PER_TRIANGLE) return;
+    if (box.areaPx < level.triangles * this.leastPxPerTriangle) return;
 
     const { closings } = tiles;
     const openTiles = box.isWhollyOnScreen ? tiles.countOpen(box.left, box.bottom, box.right, box.top) : 0;
