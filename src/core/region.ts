@@ -34,6 +34,8 @@ export interface Region<Level extends SelectableLevel = SelectableLevel> {
   readonly radius: number;
   /** For each level, the least allowance at which it may be drawn. Rising, from 0. */
   readonly thresholds: readonly number[];
+  /** The same for shadow maps, where they differ. */
+  readonly shadowThresholds?: readonly number[];
   readonly levels: readonly Level[];
   /** True for each level that holds only what shows from outside, and so must not be cut open. */
   readonly hollow?: readonly boolean[];

@@ -23,6 +23,8 @@ export interface Level {
   kind: 'source' | 'mesh' | Bake['kind'];
   /** Model units. The level may be drawn while this is at most `pixelError` pixels on screen. */
   error: number;
+  /** For a proxy: the part of `error` that is surface distance, which is all that its shadow shows. */
+  shapeError?: number;
   /** At most one for each material. Beside a bake, these are what it could not take in, such as glass. */
   primitives: Primitive[];
   bake?: Bake;

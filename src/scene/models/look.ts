@@ -73,6 +73,7 @@ export class Look {
     if (this.paneError < Infinity) splitLevelAt(chain, this.paneError);
     const children = tree.children.map((child) => this.toRegion(child, withBakes));
     const thresholds = chain.map(({ error }) => error);
+    const shadowThresholds = chain.map(({ error, shapeError = error }) => shapeError);
     const levels = chain.map((level) =>
       isCut
         ? new LazyLevel(level.kind, () => level.primitives.flatMap((primitive) => this.cut(primitive, level.error)))
@@ -82,6 +83,7 @@ export class Look {
     if (children.length > 0) {
       hollow.unshift(false);
       thresholds.unshift(0);
+      shadowThresholds.unshift(0);
       levels.unshift(CHILDREN);
     }
     const sourceTriangles =
@@ -90,7 +92,8 @@ export class Look {
         : index === 0
           ? this.model.triangles
           : chain[0].primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
-    return { index, bounds: tree.bounds, radius: tree.radius, thresholds, levels, hollow, children, sourceTriangles };
+    const { bounds, radius } = tree;
+    return { index, bounds, radius, thresholds, shadowThresholds, levels, hollow, children, sourceTriangles };
   }
 
   private holdsAny(tree: LevelTree, parts: ReadonlySet<number> | ReadonlyMap<number, number> | undefined): boolean {
