@@ -1,5 +1,5 @@
 import { BackSide, DoubleSide, FrontSide, NormalBlending, type Material } from 'three';
-import { Faces } from '../core/occlusion/occluder-painter';
+import { Faces } from '../core/occlusion/faces';
 import type { Surface } from '../core/occlusion/occlusion';
 import type { Crowd } from '../core/population';
 import type { SelectableLevel } from '../core/region';

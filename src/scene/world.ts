@@ -12,6 +12,7 @@ import { openWorlds } from './debug-link';
 import { Dissolves } from './dissolve';
 import { Feeds } from './feed';
 import { LazyFigures } from './figures/lazy-figures';
+import { Lazy, type ScriptHost } from './lazy';
 import { Library } from './models/library';
 import { WorkerPool } from './models/worker-pool';
 import { Notices } from './notices';
@@ -40,7 +41,7 @@ const MOST_FRAME_SECONDS = 0.1;
 const REST_SECONDS = 0.25;
 
 /** One `<LODWorld>`: its components' placements, and the loop that selects and draws them. */
-export class World implements RenderListener {
+export class World implements RenderListener, ScriptHost {
   readonly hooks = new RenderHooks(this);
   readonly options: WorldOptions = {};
   readonly population = new Population<Crowd>();
@@ -52,6 +53,7 @@ export class World implements RenderListener {
   readonly owners = new Owners(this);
   readonly feeds = new Feeds();
   readonly figures = new LazyFigures(this);
+  readonly partShapes = new Lazy(this, '<LODPart> has no geometry', () => import('./placing/part-shape'));
   readonly notices = new Notices();
   readonly switchListeners = new Set<(event: LODSwitch) => void>();
   readonly workshop: Workshop;
@@ -60,6 +62,7 @@ export class World implements RenderListener {
   readonly views: Views;
   readonly afterFrame: AfterFrame;
   isOpen = false;
+  pendingScripts = 0;
 
   private readonly fov: FovLink;
   private frame: Frame | null = null;
@@ -72,7 +75,7 @@ export class World implements RenderListener {
     readonly store: LODStore,
     private readonly invalidate: () => void,
   ) {
-    const library = new Library(renderer, new WorkerPool(this.options, () => this.requestFrame()));
+    const library = new Library(this, new WorkerPool(this.options, () => this.requestFrame()));
     this.workshop = {
       clock: { now: 0, polls: 0, thorough: false },
       jobs: new SlicedJobs(),
@@ -80,10 +83,9 @@ export class World implements RenderListener {
       sections: this.population.sections,
       library,
     };
-    this.hooks.last.add(library.atlases.useEdgeSeal());
     this.files = new ModelFiles(this);
     this.rayTrees = new RayTrees(this.workshop);
-    this.views = new Views(this.population, renderer, store.getState());
+    this.views = new Views(this.population, renderer, store.getState(), this);
     this.views.selector.picker.onSwitch = (id, from, to, distance) => this.noteSwitch(id, from, to, distance);
     this.afterFrame = new AfterFrame(this);
     this.fov = new FovLink(store);
@@ -97,7 +99,8 @@ export class World implements RenderListener {
   /** Loads and builds that are waiting or under way. */
   get pendingWork(): number {
     const { workshop, files, feeds, figures } = this;
-    return workshop.jobs.size + workshop.library.workers.size + files.loadingCount + feeds.pending + figures.pending;
+    const loads = files.loadingCount + feeds.pending + figures.pending + this.pendingScripts;
+    return loads + workshop.jobs.size + workshop.library.workers.size;
   }
 
   /** True when the next frame would differ from the last, even with nothing new. */
@@ -114,19 +117,15 @@ export class World implements RenderListener {
   open(): () => void {
     this.isOpen = true;
     openWorlds.set(this.store, this);
-    const followSettings = (): void => {
-      this.population.version++;
-      this.requestFrame();
-    };
     const unsubscribe = this.store.subscribe((state, before) => {
       this.views.settings = state;
       const changed = Object.keys(state).filter(
         (key) => state[key as keyof typeof state] !== before[key as keyof typeof state],
       );
-      if (changed.some((key) => key !== 'stats' && key !== 'settled')) followSettings();
+      if (changed.some((key) => key !== 'stats' && key !== 'settled')) this.redraw();
     });
     this.views.settings = this.store.getState();
-    followSettings();
+    this.redraw();
     return () => {
       unsubscribe();
       this.isOpen = false;
@@ -140,6 +139,12 @@ export class World implements RenderListener {
     if (!this.isOpen) return;
     this.invalidate();
     this.afterFrame.request();
+  }
+
+  /** Has every view selected again. */
+  redraw(): void {
+    this.population.version++;
+    this.requestFrame();
   }
 
   report(error: Error, handler = this.options.onError): void {

@@ -1,7 +1,5 @@
 import { Spans, TILE_ROWS, type DepthTiles } from './depth-tiles';
-
-/** Which faces are drawn: the sign of their area on screen, or both. */
-export const Faces = { front: 1, back: -1, both: 0 } as const;
+import { Faces } from './faces';
 
 /** Bits for the sides of the frustum that a vertex lies beyond. */
 const NEAR = 16;

@@ -71,7 +71,6 @@ export class BakedShapes {
 
   dispose(): void {
     for (const shape of this.shapes) shape.dispose();
-    this.sheets.dispose();
     this.edges.dispose();
   }
 

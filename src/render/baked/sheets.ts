@@ -13,9 +13,7 @@ const MOST_SHARED_TEXELS = 640 * 640;
 export class Sheets {
   private readonly sheets = new Set<Sheet>();
 
-  constructor(private readonly renderer: WebGLRenderer) {
-    renderer.domElement.addEventListener('webglcontextrestored', this.restore);
-  }
+  constructor(private readonly renderer: WebGLRenderer) {}
 
   get bytes(): number {
     return [...this.sheets].reduce((sum, sheet) => sum + sheet.bytes, 0);
@@ -38,12 +36,8 @@ export class Sheets {
     );
     const atlas = new Atlas(layers, Math.min(LARGEST_ATLAS_PX, grownPx), this.renderer);
     this.sheets.add(atlas);
+    this.renderer.domElement.addEventListener('webglcontextrestored', this.restore);
     return this.addTo(atlas, layers, gutterPx)!;
-  }
-
-  /** Ends the watch on the context. The places must have been freed. */
-  dispose(): void {
-    this.renderer.domElement.removeEventListener('webglcontextrestored', this.restore);
   }
 
   private get atlases(): Atlas[] {
@@ -69,6 +63,7 @@ export class Sheets {
   private drop(sheet: Sheet): void {
     this.sheets.delete(sheet);
     sheet.dispose();
+    if (this.atlases.length === 0) this.renderer.domElement.removeEventListener('webglcontextrestored', this.restore);
   }
 
   private readonly restore = (): void => {

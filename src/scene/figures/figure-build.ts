@@ -2,7 +2,6 @@ import type { Remote } from 'comlink';
 import { BufferAttribute, type BufferGeometry } from 'three';
 import type { Builder } from '../../levels/builder';
 import { joinRuns, type FigureLevel, type Rig } from '../../levels/figure/figure-model';
-import type { SourceTexture } from '../../levels/source-model';
 import type { Draw, DrawLevel } from '../../render/draw';
 import { describeSlots, type SourceLook } from '../models/source-material';
 import type { WorkerTask } from '../models/worker-pool';
@@ -70,9 +69,7 @@ export class FigureBuild implements WorkerTask {
   async run(builder: Remote<Builder>): Promise<void> {
     const { shape, look } = this.input!;
     this.input = null;
-    const textures: SourceTexture[] = [];
-    for (const texture of look.textures)
-      textures.push(await this.world.workshop.library.textureReader.read(texture, TEXTURE_SIZE_PX));
+    const textures = await this.world.workshop.library.readTextures(look.textures, TEXTURE_SIZE_PX);
     const { rig, levels } = await builder.buildFigure({ ...shape, materials: look.materials, textures });
 
     const { geometry } = this;

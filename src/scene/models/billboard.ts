@@ -20,7 +20,7 @@ export function measureBillboard(matrix: Matrix4): Box {
   return [...min.toArray(), ...max.toArray()];
 }
 
-/** A ready picture in place of a model, on a square of side 1 that `matrix` places in it. */
+/** A ready picture in place of a model, on a square of side 1 that `matrix` places in it. The atlases must have loaded. */
 export function dressBillboard(
   map: Texture,
   matrix: Matrix4,
@@ -32,7 +32,10 @@ export function dressBillboard(
   const key = new Hasher().add(identityOf(map)).addAll(matrix.elements).add(shadows).digest();
   const look = library.looks.acquire(key, () => {
     const { x: width, y: height } = new Vector3().setFromMatrixScale(matrix);
-    const card = library.atlases.billboard(map, new Vector3().setFromMatrixPosition(matrix).toArray(), [width, height]);
+    const card = library.atlases.loaded!.billboard(map, new Vector3().setFromMatrixPosition(matrix).toArray(), [
+      width,
+      height,
+    ]);
     const draw = new Draw(card.shape, card.finish, 0, castShadow, receiveShadow, card.poolable);
     const root: Region<DrawLevel> = {
       index: 0,

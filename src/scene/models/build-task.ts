@@ -3,8 +3,8 @@ import type { Texture } from 'three';
 import type { Builder, Recipe } from '../../levels/builder';
 import { filterParts } from '../../levels/filter-parts';
 import type { LevelTree } from '../../levels/level-tree';
-import type { SourceMaterial, SourceTexture } from '../../levels/source-model';
-import type { Traits } from '../../render/baked/baked-shapes';
+import type { SourceMaterial } from '../../levels/source-model';
+import type { BakedShapes, Traits } from '../../render/baked/baked-shapes';
 import type { Build } from './build';
 import type { Library } from './library';
 import type { Model } from './model';
@@ -35,16 +35,18 @@ export class BuildTask implements WorkerTask {
   }
 
   async run(builder: Remote<Builder>, signal: AbortSignal): Promise<void> {
-    const { model, build, input } = this;
+    const { model, build, input, library } = this;
     const sizePx = input.textures.length <= FEW_TEXTURES ? TEXTURE_SIZE_PX : TEXTURE_SIZE_PX / 2;
-    const textures: SourceTexture[] = [];
-    for (const texture of input.textures) textures.push(await this.library.textureReader.read(texture, sizePx));
+    const textures = await library.readTextures(input.textures, sizePx);
     const { omitted } = build.origin;
     for (const primitive of model.primitives) {
       await builder.receive(omitted.size > 0 ? filterParts(primitive, (part) => !omitted.has(part)) : primitive);
     }
-    const tree = await builder.build({ materials: input.materials, textures }, input.recipe, model.copies);
-    await this.uploadBakes(tree, signal);
+    const [tree, atlases] = await Promise.all([
+      builder.build({ materials: input.materials, textures }, input.recipe, model.copies),
+      library.atlases.load(),
+    ]);
+    await this.uploadBakes(tree, atlases, signal);
     build.tree = tree;
     model.announce();
   }
@@ -54,12 +56,12 @@ export class BuildTask implements WorkerTask {
   }
 
   /** Each in a task of its own, as uploads are slow and must not fall inside a render. */
-  private async uploadBakes({ levels, children }: LevelTree, signal: AbortSignal): Promise<void> {
+  private async uploadBakes({ levels, children }: LevelTree, atlases: BakedShapes, signal: AbortSignal): Promise<void> {
     for (const { bake } of levels) {
       if (bake) await new Promise((resolve) => setTimeout(resolve));
       signal.throwIfAborted();
-      if (bake) this.build.bakes.set(bake, this.library.atlases.add(bake, this.input.traits));
+      if (bake) this.build.bakes.set(bake, atlases.add(bake, this.input.traits));
     }
-    for (const child of children) await this.uploadBakes(child, signal);
+    for (const child of children) await this.uploadBakes(child, atlases, signal);
   }
 }

@@ -1,10 +1,13 @@
-import type { WebGLRenderer } from 'three';
+import type { Texture } from 'three';
 import { Hasher, identityOf } from '../../core/hasher';
 import { SharedPool } from '../../core/shared-pool';
-import { BakedShapes } from '../../render/baked/baked-shapes';
+import type { SourceTexture } from '../../levels/source-model';
+import type { BakedShapes } from '../../render/baked/baked-shapes';
 import { CopiedFinish, type Finish, type FinishStyle } from '../../render/finish';
-import { TextureReader } from '../../render/texture-reader';
+import type { TextureReader } from '../../render/texture-reader';
+import { Lazy } from '../lazy';
 import type { MaterialWatch } from '../watch/material-watch';
+import type { World } from '../world';
 import type { Build } from './build';
 import type { Look } from './look';
 import type { Model } from './model';
@@ -15,20 +18,28 @@ export class Library {
   readonly models = new SharedPool<number, Model>();
   readonly looks = new SharedPool<number, Pick<Look, 'hierarchy' | 'dispose'>>();
   readonly finishes = new SharedPool<number, Finish>();
-  readonly atlases: BakedShapes;
-  readonly textureReader: TextureReader;
+  readonly atlases: Lazy<BakedShapes>;
+  private readonly textureReader: Lazy<TextureReader>;
   private readonly modelsToSweep = new Set<Model>();
 
   constructor(
-    renderer: WebGLRenderer,
+    world: World,
     readonly workers: WorkerPool,
   ) {
-    this.atlases = new BakedShapes(renderer);
-    this.textureReader = new TextureReader(renderer);
+    this.atlases = new Lazy(world, 'billboards do not turn to the eye', async () => {
+      const { BakedShapes } = await import('../../render/baked/baked-shapes');
+      const atlases = new BakedShapes(world.renderer);
+      world.hooks.last.add(atlases.useEdgeSeal());
+      return atlases;
+    });
+    this.textureReader = new Lazy(world, 'textures cannot be read', async () => {
+      const { TextureReader } = await import('../../render/texture-reader');
+      return new TextureReader(world.renderer);
+    });
   }
 
   get bytes(): number {
-    let bytes = this.atlases.bytes;
+    let bytes = this.atlases.loaded?.bytes ?? 0;
     for (const model of this.models.values()) for (const build of model.builds.values()) bytes += build.bytes;
     return bytes;
   }
@@ -49,6 +60,13 @@ export class Library {
       }
       return finish;
     });
+  }
+
+  /** One at a time, as each is a render and a read-back. */
+  async readTextures(textures: readonly Texture[], mostSizePx: number): Promise<SourceTexture[]> {
+    const read: SourceTexture[] = [];
+    for (const texture of textures) read.push(await (await this.textureReader.load()).read(texture, mostSizePx));
+    return read;
   }
 
   releaseBuild(model: Model, build: Build): void {
@@ -72,7 +90,7 @@ export class Library {
   dispose(): void {
     this.sweep();
     this.workers.dispose();
-    this.atlases.dispose();
-    this.textureReader.dispose();
+    this.atlases.loaded?.dispose();
+    this.textureReader.loaded?.dispose();
   }
 }

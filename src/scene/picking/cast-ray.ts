@@ -3,12 +3,10 @@ import { crossesPlacement } from '../../core/ray';
 import type { Owner } from '../placing/owner';
 import type { PlacedPiece } from '../placing/placed-piece';
 import { createStandIn } from '../placing/stand-in';
-import type { PlacedTiles } from '../streaming/placed-tiles';
 import type { NodeWatch } from '../watch/node-watch';
 import { describeHit } from './describe-hit';
 import { findHitObject } from './find-hit-object';
 import { MemberIndex } from './member-index';
-import { findTilePointError } from './tile-point-error';
 
 const toWorld = new Matrix4();
 const matrix = new Matrix4();
@@ -22,7 +20,7 @@ const sphere = new Sphere();
 export function castRay(owner: Owner, raycaster: Raycaster, hits: Intersection[]): false | undefined {
   const { template, loose, group } = owner;
   const tiles = owner.source?.tiles;
-  if (tiles) forEachCopyOnRay(tiles, raycaster.ray, (copy) => castAtTiles(tiles, copy, raycaster, hits));
+  if (tiles) forEachCopyOnRay(tiles, raycaster.ray, (copy) => tiles.castRay(copy, raycaster, hits));
   if (!template) return undefined;
   const kept: { hit: Intersection; node: NodeWatch; instance: number }[] = [];
   const keep = (found: Intersection[], node: NodeWatch, instance: number): void => {
@@ -44,13 +42,6 @@ export function castRay(owner: Owner, raycaster: Raycaster, hits: Intersection[]
     hits.push(hit);
   }
   return template.root.object === group ? false : undefined;
-}
-
-function castAtTiles(tiles: PlacedTiles, copy: number, raycaster: Raycaster, hits: Intersection[]): void {
-  const first = hits.length;
-  tiles.castRay(copy, raycaster, hits);
-  for (const hit of hits.slice(first))
-    Object.assign(hit, { pointError: findTilePointError(tiles, copy, raycaster.ray, hit) });
 }
 
 function castAtLoose(object: Object3D, { mesh, isBoundary }: NodeWatch, raycaster: Raycaster): Intersection[] {

@@ -17,7 +17,7 @@ export class ModelFile {
     const { signal } = this.download;
     const answer = request(url, signal, world.options.fetch);
     // The loader hears of a failure, once it is there. The name is only a hint of what else will be needed.
-    Promise.all([answer, url.includes('.json') && import('../streaming/tileset')]).catch(() => {});
+    Promise.all([answer, url.includes('.json') && importStreaming(world)]).catch(() => {});
     loader
       .then((loader) => loader.load(url, signal, answer))
       .then((model) => (signal.aborted ? model.dispose() : this.accept(model, world)))
@@ -37,7 +37,7 @@ export class ModelFile {
 
   private async accept(model: LoadedModel, world: World): Promise<void> {
     if (model.tileset) {
-      const { Tileset } = await import('../streaming/tileset');
+      const [{ Tileset }] = await importStreaming(world);
       if (!this.download.signal.aborted) this.tileset = new Tileset(model.tileset, world);
     }
     // A file's scene is no node, and with a name it would be a part that holds all others.
@@ -45,6 +45,10 @@ export class ModelFile {
     this.model = model;
   }
 }
+
+/** The first tiles of most tilesets are bakes. */
+const importStreaming = ({ workshop }: World) =>
+  Promise.all([import('../streaming/tileset'), workshop.library.atlases.load()]);
 
 export class ModelFiles extends SharedPool<string, ModelFile> {
   private loader: ModelLoader | undefined;

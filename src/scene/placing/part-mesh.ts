@@ -5,7 +5,7 @@ import type { LODGroup } from './lod-group';
 import { measureNodes } from './measure-nodes';
 import type { Owner } from './owner';
 import type { PartRig } from './part-rig';
-import { joinPartShape } from './part-shape';
+import type * as PartShapes from './part-shape';
 import { createStandIn, StandInGroup } from './stand-in';
 import { NO_STYLE, Style } from './style';
 
@@ -20,8 +20,6 @@ const UNSEEN = new MeshBasicMaterial({ visible: false });
 const nodeMatrix = new Matrix4();
 const box = new Box3();
 const center = new Vector3();
-/** Fetched once a part needs it. */
-let Rig: typeof PartRig | undefined;
 
 /**
  * The mesh of an `<LODPart>`. Its geometry is the whole part, for its children to read. It is drawn by stand-ins for
@@ -64,7 +62,7 @@ export class PartMesh extends Mesh {
     return () => {
       group.partMeshes!.delete(this);
       group.owner?.wake();
-      this.followShape([], false);
+      this.followShape([], null);
       if (request.standsOutside) this.removeFromParent();
     };
   }
@@ -73,15 +71,10 @@ export class PartMesh extends Mesh {
     const { id, instanceId, standsOutside } = this.request;
     const copy = instanceId === undefined ? 0 : (owner.instances?.find(instanceId) ?? -1);
     const nodes = copy >= 0 && copy < owner.copyCount ? findFinestMeshes(owner, id) : [];
-    const needsRig = nodes.some(
-      (node) => node.mesh!.isDeformed || movesApart(node, nodes[0]) || movesApart(nodes[0], node),
+    this.followShape(
+      nodes,
+      owner.world.partShapes.want(() => owner.group.owner?.wake()),
     );
-    if (needsRig && !Rig)
-      void loadRig().then(
-        () => owner.group.owner?.wake(),
-        (error: Error) => owner.fail(error),
-      );
-    this.followShape(nodes, needsRig && !!Rig);
     this.owner = owner;
     if (standsOutside && this.parent !== owner.group.parent) owner.group.parent?.add(this);
     this.visible = false;
@@ -116,9 +109,12 @@ export class PartMesh extends Mesh {
     return false;
   }
 
-  private followShape(nodes: NodeWatch[], isRigged: boolean): void {
-    const key = nodes.length > 0 ? hashShapes(nodes) : null;
-    if (key === this.shapeKey && isRigged === !!this.rig && nodes.every((node) => this.standIns.has(node))) return;
+  /** The stand-ins are there at once, and the geometry once `shapes` has been fetched. */
+  private followShape(nodes: NodeWatch[], shapes: typeof PartShapes | null): void {
+    const key = shapes && nodes.length > 0 ? hashShapes(nodes) : null;
+    const isRigged = key !== null && needsRig(nodes);
+    const hasStandIns = nodes.length === this.standIns.size && nodes.every((node) => this.standIns.has(node));
+    if (key === this.shapeKey && isRigged === !!this.rig && hasStandIns) return;
     this.shapeKey = key;
     for (const standIn of this.standIns.values()) this.owner?.world.veils.remove(standIn);
     this.standIns = new Map(nodes.map((node) => [node, createStandIn(node.object, this.container)]));
@@ -126,9 +122,9 @@ export class PartMesh extends Mesh {
     for (const standIn of this.container.children) standIn.layers = this.layers;
     this.geometry.dispose();
     // The last geometry stays for children that have yet to unmount.
-    if (key !== null) this.geometry = joinPartShape(nodes, this.offset);
+    if (key !== null) this.geometry = shapes!.joinPartShape(nodes, this.offset);
     this.rig?.skeleton.dispose();
-    this.rig = isRigged ? new Rig!(nodes, this.geometry, this.offset) : null;
+    this.rig = isRigged ? new shapes!.PartRig(nodes, this.geometry, this.offset) : null;
     this.morphTargetInfluences = this.rig?.influences;
     // Not at once: this may be the middle of a frame.
     queueMicrotask(() => this.onShape(this.shapeKey === null ? null : this.geometry.uuid));
@@ -144,13 +140,13 @@ function findFinestMeshes({ source, template, partTable }: Owner, id: string): N
   return meshes.filter((_node, at) => levels[at] <= finest);
 }
 
+function needsRig(nodes: NodeWatch[]): boolean {
+  return nodes.some((node) => node.mesh!.isDeformed || movesApart(node, nodes[0]) || movesApart(nodes[0], node));
+}
+
 /** True when a node has been moved by something that does not move the other with it. */
 function movesApart(node: NodeWatch, other: NodeWatch): boolean {
   return !other.isUnder(node) && (node.isJoint || (!!node.parent && movesApart(node.parent, other)));
-}
-
-async function loadRig(): Promise<void> {
-  Rig = (await import('./part-rig')).PartRig;
 }
 
 function hashShapes(nodes: NodeWatch[]): number {

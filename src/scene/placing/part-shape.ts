@@ -4,6 +4,8 @@ import { mergeMeshes } from '../../levels/merge-meshes';
 import { Shape } from '../../render/shape';
 import type { NodeWatch } from '../watch/node-watch';
 
+export { PartRig } from './part-rig';
+
 /** The positions and normals of some meshes as one geometry, centred. `offset` is set to its place in the first mesh. */
 export function joinPartShape(nodes: readonly NodeWatch[], offset: Matrix4): BufferGeometry {
   const toFirst = nodes[0].matrixTo(null, new Matrix4()).invert();

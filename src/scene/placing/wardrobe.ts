@@ -48,13 +48,15 @@ export class Wardrobe {
   }
 
   private dressBundle(bundle: Bundle, isTinted: boolean): Outfit {
+    const { piece, library } = this;
     const { model, slots, omitted, disguise } = bundle;
     const dress = { ...this.styleOf(bundle), slots, omitted, isTinted };
-    if (disguise?.kind === 'billboard') {
-      const matrix = this.piece.locate(bundle.members[0], new Matrix4());
-      return dressBillboard(disguise.map, matrix, { ...dress, recipe: null }, this.library);
-    }
-    return dressModel(model, { ...dress, recipe: disguise ?? (this.piece.set ? null : LEVELS) }, this.library);
+    if (disguise?.kind !== 'billboard')
+      return dressModel(model, { ...dress, recipe: disguise ?? (piece.set ? null : LEVELS) }, library);
+    // Until its shader has come, the picture is drawn on its plane.
+    if (!library.atlases.want(() => model.announce())) return dressModel(model, { ...dress, recipe: null }, library);
+    const matrix = piece.locate(bundle.members[0], new Matrix4());
+    return dressBillboard(disguise.map, matrix, { ...dress, recipe: null }, library);
   }
 
   private styleOf(bundle: Bundle): ReturnType<BundleStyles['dress']> {

@@ -2,6 +2,7 @@ import { Box3, Matrix4, Mesh, MeshBasicMaterial, Ray, Sphere, Vector3, type Inte
 import { crossesBox } from '../../core/ray';
 import { describePartHit } from '../picking/describe-hit';
 import { HitObjects } from '../picking/hit-objects';
+import { findTilePointError } from '../picking/tile-point-error';
 import type { LevelContent } from './level-content';
 import type { PlacedTiles } from './placed-tiles';
 import type { Node } from './tileset';
@@ -42,7 +43,8 @@ export function castAtTiles(placed: PlacedTiles, instance: number, raycaster: Ra
   for (const [hit, row] of castAtNode(tileset.root)) {
     hit.object = hitObjects.find(TILES, owner.group, owner.instances?.idAt(instance));
     hit.object.matrixWorld.copy(toWorld);
-    if (describePartHit(hit, owner, rows?.partOf(row) ?? null, rows?.numbers[row] ?? -1, instance)) hits.push(hit);
+    if (!describePartHit(hit, owner, rows?.partOf(row) ?? null, rows?.numbers[row] ?? -1, instance)) continue;
+    hits.push(Object.assign(hit, { pointError: findTilePointError(placed, instance, raycaster.ray, hit) }));
   }
 }
 
