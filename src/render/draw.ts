@@ -5,9 +5,12 @@ import type { Crowd } from '../core/population';
 import type { SelectableLevel } from '../core/region';
 import type { Batch } from './batch';
 import type { Finish } from './finish';
+import type { SharedMap } from './maps/shared-map';
 import type { Shape } from './shape';
 
 const FACES = { [FrontSide]: Faces.front, [BackSide]: Faces.back, [DoubleSide]: Faces.both };
+
+const NO_MAPS: readonly SharedMap[] = [];
 
 /** False for glass, cut-outs, sections and all else that something behind may show through. */
 function hidesAll(material: Material & { transmission?: number }): boolean {
@@ -24,6 +27,8 @@ export class Draw implements Surface {
   readonly opaqueFaces: number | null;
   /** Linear red, green and blue that all its copies take in place of their own. */
   tint: readonly number[] | null = null;
+  /** For a bake: the maps of the materials that it stands for. */
+  bakedMaps: readonly SharedMap[] = NO_MAPS;
   disposed = false;
 
   constructor(

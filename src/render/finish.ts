@@ -1,5 +1,8 @@
-import { Color, type Material } from 'three';
+import { Color, type Material, type Texture } from 'three';
+import type { SharedPool } from '../core/shared-pool';
 import { ditherByMatrix } from './dither-shader';
+import { SharedMap } from './maps/shared-map';
+import { listMaps } from './maps/texture-alias';
 import { blendAsPane, type PaneLayer } from './pane';
 import type { PartPalette } from './part-palette';
 
@@ -22,6 +25,8 @@ export class Finish {
   isSteady = true;
   /** Called on disposal by those who draw with it. */
   readonly onDispose = new Set<() => void>();
+  /** The user's textures that it draws with. */
+  maps: readonly SharedMap[] = [];
   /** Those made so far: solid and fading, then the same for pools. */
   protected readonly materials: (Material | undefined)[];
 
@@ -53,6 +58,7 @@ export class CopiedFinish extends Finish {
   constructor(
     source: Material,
     private readonly style: FinishStyle,
+    private readonly sharedMaps?: SharedPool<Texture, SharedMap>,
   ) {
     const first = copyLook(blankLike(source), source, style);
     super(() => {
@@ -62,6 +68,8 @@ export class CopiedFinish extends Finish {
     });
     this.original = first;
     this.sourceVersion = source.version;
+    this.shareMaps(source);
+    this.onDispose.add(() => this.releaseMaps());
   }
 
   /** Takes over the source's present values, for a material that keeps changing. */
@@ -72,6 +80,23 @@ export class CopiedFinish extends Finish {
       material.needsUpdate = source.version !== this.sourceVersion;
     }
     this.sourceVersion = source.version;
+    this.shareMaps(source);
+  }
+
+  /** Puts aliases in place of the source's maps, so that their size on the GPU is the kit's to choose. */
+  private shareMaps(source: Material): void {
+    const { sharedMaps } = this;
+    if (!sharedMaps) return;
+    this.releaseMaps();
+    this.maps = listMaps(source).map(([field, texture]) => {
+      const map = sharedMaps.acquire(texture, () => new SharedMap(texture));
+      for (const material of [this.original, ...this.materials]) if (material) Reflect.set(material, field, map.alias);
+      return map;
+    });
+  }
+
+  private releaseMaps(): void {
+    for (const map of this.maps) this.sharedMaps!.release(map);
   }
 }
 

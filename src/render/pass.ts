@@ -22,10 +22,10 @@ export class Pass implements Packing {
   followedAt = -1;
   /** The last frame that rendered it. */
   usedAt = 0;
+  packings = 0;
   private readonly objects: Object3D[] = [];
   private objectCount = 0;
   private pooledCopies = 0;
-  private packings = 0;
   private readonly batches = new Set<Batch>();
   private readonly active: Batch[] = [];
   private activeCount = 0;

@@ -11,9 +11,7 @@ import {
   type WebGLRenderer,
 } from 'three';
 import type { SourceTexture } from '../levels/source-model';
-
-/** Or the user's texture would hear of its twin's upload and disposal. */
-const OWN_FIELDS = { _listeners: { value: undefined, writable: true }, onUpdate: { value: null } };
+import { aliasTexture } from './maps/texture-alias';
 
 /** Reads textures back through the GPU, which is the one way that works for compressed ones too. */
 export class TextureReader {
@@ -51,16 +49,15 @@ export class TextureReader {
       ...(srgb && { colorSpace: SRGBColorSpace }),
     });
     const previous = { target: renderer.getRenderTarget(), xr: renderer.xr.enabled };
-    // three counts the users of an image, so one that only this twin used leaves the GPU again.
-    const twin = Object.create(texture, OWN_FIELDS) as Texture;
-    quad.material.uniforms.source.value = twin;
+    const alias = aliasTexture(texture);
+    quad.material.uniforms.source.value = alias;
     renderer.xr.enabled = false;
     renderer.setRenderTarget(target);
     renderer.render(quad, this.camera);
     renderer.setRenderTarget(previous.target);
     renderer.xr.enabled = previous.xr;
     quad.material.uniforms.source.value = null;
-    twin.dispose();
+    alias.dispose();
 
     const data = new Uint8Array(width * height * 4);
     try {

@@ -7,6 +7,8 @@ export interface Veil {
   readonly gate: Gate | null;
   /** Restyles the object alone. */
   readonly style: MaterialStyle | null;
+  /** Keeps three from uploading the object's own textures, which the kit could not free. */
+  readonly borrowsMaps?: boolean;
 }
 
 /**
@@ -70,9 +72,10 @@ export class Veils {
     this.swapper.dispose();
   }
 
-  private readonly applyVeil = ({ gate, style }: Veil, object: Object3D): void => {
+  private readonly applyVeil = ({ gate, style, borrowsMaps }: Veil, object: Object3D): void => {
     if (style?.shownOpacity === 0) this.hide(object);
     else if (style && !this.isShadow) this.swapper.restyle(object, style);
+    if (borrowsMaps) this.swapper.lendMaps(object);
     if (gate && !this.fades.has(object)) this.applyGate(gate, object);
   };
 

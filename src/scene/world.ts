@@ -222,6 +222,7 @@ export class World implements RenderListener, ScriptHost {
   }
 
   private beginListing(pass: Pass, isShadow: boolean): void {
+    this.workshop.library.fitMaps(pass, this.workshop.clock.now);
     this.ancestry.openBypasses();
     this.veils.putOn(isShadow);
     this.figures.loaded?.putOn(pass);

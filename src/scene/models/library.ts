@@ -4,6 +4,9 @@ import { SharedPool } from '../../core/shared-pool';
 import type { SourceTexture } from '../../levels/source-model';
 import type { BakedShapes } from '../../render/baked/baked-shapes';
 import { CopiedFinish, type Finish, type FinishStyle } from '../../render/finish';
+import type { MapSizer } from '../../render/maps/map-sizer';
+import type { SharedMap } from '../../render/maps/shared-map';
+import type { Pass } from '../../render/pass';
 import type { TextureReader } from '../../render/texture-reader';
 import { Lazy } from '../lazy';
 import type { MaterialWatch } from '../watch/material-watch';
@@ -20,6 +23,8 @@ export class Library {
   readonly finishes = new SharedPool<number, Finish>();
   readonly atlases: Lazy<BakedShapes>;
   private readonly textureReader: Lazy<TextureReader>;
+  private readonly maps = new SharedPool<Texture, SharedMap>();
+  private readonly mapSizer: Lazy<MapSizer>;
   private readonly modelsToSweep = new Set<Model>();
 
   constructor(
@@ -32,6 +37,10 @@ export class Library {
       world.hooks.last.add(atlases.useEdgeSeal());
       return atlases;
     });
+    this.mapSizer = new Lazy(world, 'far textures keep their full size', async () => {
+      const { MapSizer } = await import('../../render/maps/map-sizer');
+      return new MapSizer(world.renderer);
+    });
     this.textureReader = new Lazy(world, 'textures cannot be read', async () => {
       const { TextureReader } = await import('../../render/texture-reader');
       return new TextureReader(world.renderer);
@@ -41,6 +50,7 @@ export class Library {
   get bytes(): number {
     let bytes = this.atlases.loaded?.bytes ?? 0;
     for (const model of this.models.values()) for (const build of model.builds.values()) bytes += build.bytes;
+    for (const map of this.maps.values()) bytes += map.bytes;
     return bytes;
   }
 
@@ -52,7 +62,7 @@ export class Library {
       .add(opacity)
       .addText(pane);
     return this.finishes.acquire(hasher.add(palette ? identityOf(palette) : 0).digest(), () => {
-      const finish = new CopiedFinish(watch.material, { ...style, emissive: emissive?.clone() });
+      const finish = new CopiedFinish(watch.material, { ...style, emissive: emissive?.clone() }, this.maps);
       if (watch.bakeKey === null) {
         finish.isSteady = false;
         watch.followers.add(finish);
@@ -69,6 +79,11 @@ export class Library {
     return read;
   }
 
+  /** Gives each texture the size that a pass which is about to be drawn needs. */
+  fitMaps(pass: Pass, now: number): void {
+    if (this.maps.size > 0) this.mapSizer.want()?.fit(pass, now);
+  }
+
   releaseBuild(model: Model, build: Build): void {
     model.builds.release(build);
     this.modelsToSweep.add(model);
@@ -83,6 +98,8 @@ export class Library {
     }
     this.models.sweep();
     this.finishes.sweep();
+    this.maps.sweep();
+    this.mapSizer.loaded?.shrink();
     return freed;
   }
 

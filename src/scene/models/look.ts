@@ -4,6 +4,7 @@ import { chainOf, type Level, type LevelTree } from '../../levels/level-tree';
 import type { Primitive } from '../../levels/source-model';
 import { createDrawLevel, Draw, LazyLevel, type DrawLevel } from '../../render/draw';
 import type { Finish } from '../../render/finish';
+import type { SharedMap } from '../../render/maps/shared-map';
 import { PANE_LAYERS, paneError, type PaneLayer } from '../../render/pane';
 import { Shape } from '../../render/shape';
 import type { Build } from './build';
@@ -27,6 +28,7 @@ export class Look {
   private readonly opacities: number[];
   /** From this error on, its glass is drawn as panes. */
   private readonly paneError: number;
+  private readonly maps: SharedMap[];
   private regionCount = 0;
 
   constructor(
@@ -46,6 +48,7 @@ export class Look {
     this.paneError = second || first.bakeKey === null ? Infinity : paneError(first.material, model.radius);
     for (const pane of this.paneError < Infinity ? [...ONE_LAYER, ...PANE_LAYERS] : ONE_LAYER)
       for (const opacity of this.opacities) this.makeFinishes(opacity, pane);
+    this.maps = [...new Set([...this.finishes.values()].flatMap(({ maps }) => maps))];
     // Every build of a model has the source's bounds, so that its copies need not be placed again.
     const root = { ...this.toRegion(build.tree!, options.withBakes), bounds: model.bounds, radius: model.radius };
     const { regionCount } = this;
@@ -115,8 +118,10 @@ export class Look {
     const casts = slots.some((slot) => slot.castShadow);
     const receives = slots.some((slot) => slot.receiveShadow);
     // A bake's colour comes after those of the slots.
-    this.draws.push(new Draw(shape, finish, slots.length, casts, receives, poolable));
-    return [...draws, this.draws.at(-1)!];
+    const baked = new Draw(shape, finish, slots.length, casts, receives, poolable);
+    baked.bakedMaps = this.maps;
+    this.draws.push(baked);
+    return [...draws, baked];
   }
 
   /** One draw for each opacity that the primitive's parts have. */

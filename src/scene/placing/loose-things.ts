@@ -1,4 +1,5 @@
-import { Matrix4, type Object3D, type SpotLight } from 'three';
+import { Matrix4, type Mesh, type Object3D, type SpotLight } from 'three';
+import { listMaps } from '../../render/maps/texture-alias';
 import type { Veil } from '../veils';
 import type { NodeWatch } from '../watch/node-watch';
 import type { Owner } from './owner';
@@ -72,12 +73,14 @@ export class LooseThings {
     for (const node of this.nodes) {
       const { piece, level = 0 } = owner.template!.layout.levelOf(node) ?? {};
       const gates = piece && owner.placed.get(piece)?.levelGates;
+      const borrowsMaps =
+        owner.template!.isPlanning && !!node.mesh && !node.mesh.refusal && hasMaps(node.object as Mesh);
       this.objectsOf(node).forEach((object, copy) => {
         const style = owner.styleOf(node, copy, new Style());
         const isPlain = style.looksLike(NO_STYLE);
         const gate = gates?.[copy]?.[level] ?? null;
         if (gate) gate.parent = owner.gate;
-        if (gate || !isPlain) this.addVeil(object, { gate, style: isPlain ? null : style });
+        if (gate || !isPlain || borrowsMaps) this.addVeil(object, { gate, style: isPlain ? null : style, borrowsMaps });
       });
     }
   }
@@ -104,4 +107,8 @@ export class LooseThings {
   private unveil(): void {
     for (const object of this.veiled.splice(0)) this.owner.world.veils.remove(object);
   }
+}
+
+function hasMaps({ material }: Mesh): boolean {
+  return [material].flat().some((each) => each && listMaps(each).length > 0);
 }

@@ -1,0 +1,27 @@
+import type { WebGLRenderer } from 'three';
+
+/** Follows, at the GL calls, the textures that a renderer has storage for. */
+export function watchTextures(renderer: WebGLRenderer): { widths(): number[]; texels(): number; uploads: number[] } {
+  const gl = renderer.getContext() as WebGL2RenderingContext;
+  const sizes = new Map<unknown, [width: number, height: number]>();
+  const uploads: number[] = [];
+  const [allocate, free] = [gl.texStorage2D.bind(gl), gl.deleteTexture.bind(gl)];
+  gl.texStorage2D = (target, levels, format, width, height) => {
+    // Only maps and the atlases of bakes have mipmaps.
+    if (levels > 1) {
+      sizes.set(gl.getParameter(gl.TEXTURE_BINDING_2D), [width, height]);
+      uploads.push(width);
+    }
+    allocate(target, levels, format, width, height);
+  };
+  gl.deleteTexture = (texture) => {
+    sizes.delete(texture);
+    free(texture);
+  };
+  renderer.domElement.addEventListener('webglcontextlost', () => sizes.clear());
+  return {
+    widths: () => [...sizes.values()].map(([width]) => width),
+    texels: () => [...sizes.values()].reduce((sum, [width, height]) => sum + width * height, 0),
+    uploads,
+  };
+}
