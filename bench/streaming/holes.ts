@@ -1,3 +1,4 @@
+import { CenteredBox } from '../../src/core/centered-box';
 import { DITHER_STEPS, ditherFrom, ditherTo } from '../../src/core/dither';
 import type { Selection } from '../../src/core/selection';
 import { OUTSIDE } from '../../src/core/view';
@@ -20,7 +21,10 @@ export function countHoles({ list, view }: Selection): number {
       for (let column = left; column < right; column++) cells[row * LEAVES_ACROSS + column] |= mask;
   }
   const middleOf = (leaf: number): number => (leaf + 0.5) * LEAF_SIZE - HALF_SITE;
-  const isInView = (at: number): boolean =>
-    view.classify(middleOf(at % LEAVES_ACROSS), 0, middleOf(Math.floor(at / LEAVES_ACROSS)), 0, 0, 0) !== OUTSIDE;
+  const box = new CenteredBox();
+  const isInView = (at: number): boolean => {
+    const [x, z] = [at % LEAVES_ACROSS, Math.floor(at / LEAVES_ACROSS)].map(middleOf);
+    return view.classify(box.setBox([x, 0, z, x, 0, z])) !== OUTSIDE;
+  };
   return cells.filter((mask, at) => mask !== 2 ** DITHER_STEPS - 1 && isInView(at)).length;
 }

@@ -1,7 +1,8 @@
+import { CenteredBox } from './centered-box';
 import { DITHER_STEPS, ditherFrom, ditherTo, HIDDEN, packDither, SOLID, type Dither, type Gate } from './dither';
 import { LocalEye } from './facing';
 import { LEVEL_BITS, type LevelStates } from './level-states';
-import { CENTER_OFFSET, SCALE, SHAPE_STRIDE } from './placements';
+import { SCALE, SHAPE_STRIDE } from './placements';
 import type { Crowd, Population } from './population';
 import { chooseLevel, NO_LEVEL, type ClusterRegion, type Region } from './region';
 import type { Selection } from './selection';
@@ -26,11 +27,11 @@ export class LevelPicker {
   private roots!: LevelStates;
   private crowd!: Crowd;
   private id = 0;
-  /** The bounds of the region in hand: the centre's offset from the placement's origin, then the half size. */
-  private readonly regionBox = new Float32Array(6);
+  private readonly box = new CenteredBox();
   private readonly localEye = new LocalEye();
   /** From the eye to the region in hand. */
   private distance = 0.5;
+  private scale = 0.5;
   /** True when a clipping plane passes through it. */
   private isCut = false;
 
@@ -63,6 +64,14 @@ export class LevelPicker {
 
   /** The level for a region at `distance` world units, scaled by `scale`, that is now at `current`. */
   levelAt(crowd: Crowd, region: Region, distance: number, scale: number, current: number): number {
+    this.distance = distance;
+    this.scale = scale;
+    return this.chooseFor(crowd, region, current);
+  }
+
+  /** The distance and scale are fields, as a fraction that is passed to a function is allocated. */
+  private chooseFor(crowd: Crowd, region: Region, current: number): number {
+    const { distance, scale } = this;
     const { hierarchy } = crowd;
     const forceLevel = this.forceLevel ?? crowd.forceLevel;
     const coarsest = region.levels.length - 1;
@@ -81,7 +90,7 @@ export class LevelPicker {
             ? distance / view.zoom
             : unitsPerUnit / (region.radius * view.focalLength);
       level = chooseLevel(
-        region.thresholds,
+        (this.selection.shadowOf && region.shadowThresholds) || region.thresholds,
         allowance * errorScale * (region.supply?.errorScale ?? 1),
         current,
         crowd.hysteresis ?? hysteresis,
@@ -122,8 +131,7 @@ export class LevelPicker {
         ? this.roots
         : this.population.interiorStates(id, crowd.hierarchy.regionCount);
     const current = states ? states.levels[slot] & LEVEL_BITS : NO_LEVEL;
-    const scale = this.population.placements.shapes[id * SHAPE_STRIDE + SCALE];
-    let level = this.levelAt(crowd, region, this.distance, scale, current);
+    let level = this.chooseFor(crowd, region, current);
     while ((this.isCut || selection.skipsBakes) && region.hollow?.[level]) level--;
     const { supply } = region;
     if (supply && inView) level = supply.standIn(level, id, selection.view, this.distance);
@@ -232,37 +240,25 @@ export class LevelPicker {
     states.restAt(slot, level);
   }
 
-  /** Finds where a region lies against the frustum, and sets `distance` for the crowd's metric. */
+  /** Finds where a region lies against the frustum, and sets `scale`, and `distance` for the crowd's metric. */
   private locate(region: Region, outer: Containment): Containment {
     const { id, crowd } = this;
-    const { placements } = this.population;
-    const { origins, shapes } = placements;
-    const box = region.index === 0 ? shapes : this.regionBox;
-    const at = region.index === 0 ? id * SHAPE_STRIDE + CENTER_OFFSET : 0;
-    if (region.index !== 0) placements.transformBox(id, region.bounds, box, at);
-    const x = origins[id * 3] + box[at];
-    const y = origins[id * 3 + 1] + box[at + 1];
-    const z = origins[id * 3 + 2] + box[at + 2];
-
-    const { sections } = this.population;
-    this.isCut = !sections.isEmpty && sections.crosses(x, y, z, box[at + 3], box[at + 4], box[at + 5]);
+    const { placements, sections } = this.population;
+    const { origins } = placements;
+    const box = this.box.setPlaced(placements, id, region.index === 0 ? null : region.bounds);
+    this.scale = placements.shapes[id * SHAPE_STRIDE + SCALE];
+    this.isCut = sections.crosses(box);
 
     const { eye } = this.leaderOf(crowd).view;
     const { metric } = crowd.hierarchy;
     const toPivot = metric === 'distance';
-    const dx = Math.abs((toPivot ? origins[id * 3] : x) - eye.x);
-    const dy = Math.abs((toPivot ? origins[id * 3 + 1] : y) - eye.y);
-    const dz = Math.abs((toPivot ? origins[id * 3 + 2] : z) - eye.z);
+    const dx = (toPivot ? origins[id * 3] : box.x) - eye.x;
+    const dy = (toPivot ? origins[id * 3 + 1] : box.y) - eye.y;
+    const dz = (toPivot ? origins[id * 3 + 2] : box.z) - eye.z;
     this.distance = Math.sqrt(dx * dx + dy * dy + dz * dz);
-    if (metric === 'error') {
-      // The box and the sphere both hold the region, so the farther of the two is still a safe distance.
-      const gapX = Math.max(0, dx - box[at + 3]);
-      const gapY = Math.max(0, dy - box[at + 4]);
-      const gapZ = Math.max(0, dz - box[at + 5]);
-      const toSphere = this.distance - region.radius * shapes[id * SHAPE_STRIDE + SCALE];
-      this.distance = Math.max(Math.sqrt(gapX * gapX + gapY * gapY + gapZ * gapZ), toSphere);
-    }
-    return outer === INSIDE ? INSIDE : this.selection.view.classify(x, y, z, box[at + 3], box[at + 4], box[at + 5]);
+    // The box and the sphere both hold the region, so the farther of the two is still a safe distance.
+    if (metric === 'error') this.distance = Math.max(box.distanceTo(eye), this.distance - region.radius * this.scale);
+    return outer === INSIDE ? INSIDE : this.selection.view.classify(box);
   }
 
   private levelGatesOf(crowd: Crowd, id: number): readonly Gate[] {

@@ -1,4 +1,5 @@
 import type { Plane } from 'three';
+import { Side, type CenteredBox } from './centered-box';
 
 /** The clipping planes in use. A bake holds only what shows from outside, so where one of them cuts, meshes are drawn. */
 export class Sections {
@@ -30,15 +31,8 @@ export class Sections {
     return this.hasChanged || this.length !== length;
   }
 
-  /** The box is given as its centre and half size. */
-  crosses(x: number, y: number, z: number, halfX: number, halfY: number, halfZ: number): boolean {
-    const { numbers } = this;
-    for (let at = 0; at < this.length; at += 4) {
-      const distance = numbers[at] * x + numbers[at + 1] * y + numbers[at + 2] * z + numbers[at + 3];
-      const reach =
-        Math.abs(numbers[at]) * halfX + Math.abs(numbers[at + 1]) * halfY + Math.abs(numbers[at + 2]) * halfZ;
-      if (Math.abs(distance) < reach) return true;
-    }
+  crosses(box: CenteredBox): boolean {
+    for (let at = 0; at < this.length; at += 4) if (box.sideOf(this.numbers, at) === Side.across) return true;
     return false;
   }
 

@@ -1,7 +1,7 @@
 import type { Cell } from './cell';
+import { CenteredBox } from './centered-box';
 import { HIDDEN } from './dither';
 import { LevelPicker } from './level-picker';
-import { CENTER_OFFSET, SHAPE_STRIDE } from './placements';
 import type { Crowd, Population } from './population';
 import { NO_LEVEL } from './region';
 import type { Selection } from './selection';
@@ -20,6 +20,7 @@ const UNSEEN = -1;
 /** Walks the indexes from near to far, culls to the frustum, and decides for whole cells where all members agree. */
 export class Selector {
   readonly picker: LevelPicker;
+  private readonly box = new CenteredBox();
   private selection!: Selection;
   /** Counts the main view's frames. */
   private frame = 0;
@@ -160,33 +161,15 @@ export class Selector {
   }
 
   private classify({ bounds }: Cell): Containment {
-    const halfX = (bounds[3] - bounds[0]) / 2;
-    const halfY = (bounds[4] - bounds[1]) / 2;
-    const halfZ = (bounds[5] - bounds[2]) / 2;
-    return this.selection.view.classify(bounds[0] + halfX, bounds[1] + halfY, bounds[2] + halfZ, halfX, halfY, halfZ);
+    return this.selection.view.classify(this.box.setBox(bounds));
   }
 
   private isCut({ bounds }: Cell): boolean {
-    const halfX = (bounds[3] - bounds[0]) / 2;
-    const halfY = (bounds[4] - bounds[1]) / 2;
-    const halfZ = (bounds[5] - bounds[2]) / 2;
-    return this.population.sections.crosses(
-      bounds[0] + halfX,
-      bounds[1] + halfY,
-      bounds[2] + halfZ,
-      halfX,
-      halfY,
-      halfZ,
-    );
+    return this.population.sections.crosses(this.box.setBox(bounds));
   }
 
   private isInView(id: number): boolean {
-    const { origins, shapes } = this.population.placements;
-    const at = id * SHAPE_STRIDE + CENTER_OFFSET;
-    const x = origins[id * 3] + shapes[at];
-    const y = origins[id * 3 + 1] + shapes[at + 1];
-    const z = origins[id * 3 + 2] + shapes[at + 2];
-    return this.selection.view.classify(x, y, z, shapes[at + 3], shapes[at + 4], shapes[at + 5]) !== OUTSIDE;
+    return this.selection.view.classify(this.box.setPlaced(this.population.placements, id, null)) !== OUTSIDE;
   }
 }
 

@@ -1,4 +1,5 @@
 import { Frustum, Matrix4, Vector3, type ArrayCamera, type Camera } from 'three';
+import { Side, type CenteredBox } from './centered-box';
 
 export const OUTSIDE = 0;
 export const PARTLY_INSIDE = 1;
@@ -46,18 +47,15 @@ export class View {
     return changed;
   }
 
-  /** Where a box, given as its centre and half size, lies. What one eye sees is inside. */
-  classify(x: number, y: number, z: number, halfX: number, halfY: number, halfZ: number): Containment {
+  /** Where a box lies. What one eye sees is inside. */
+  classify(box: CenteredBox): Containment {
     const { planes } = this;
     let best: Containment = OUTSIDE;
     for (let start = 0; start < this.eyeCount * FRUSTUM_STRIDE && best !== INSIDE; start += FRUSTUM_STRIDE) {
       let containment: Containment = INSIDE;
       for (let at = start; at < start + FRUSTUM_STRIDE && containment !== OUTSIDE; at += 4) {
-        const distance = planes[at] * x + planes[at + 1] * y + planes[at + 2] * z + planes[at + 3];
-        const reach =
-          Math.abs(planes[at]) * halfX + Math.abs(planes[at + 1]) * halfY + Math.abs(planes[at + 2]) * halfZ;
-        if (distance < -reach) containment = OUTSIDE;
-        else if (distance < reach) containment = PARTLY_INSIDE;
+        const side = box.sideOf(planes, at);
+        if (side !== Side.inFront) containment = side === Side.behind ? OUTSIDE : PARTLY_INSIDE;
       }
       if (containment > best) best = containment;
     }

@@ -95,10 +95,18 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
         if (last && !isWithinCeiling(last) && isWithinCeiling(verdict) && verdict.error <= SOON_AFTER * last.error)
           levels.pop();
         const primitives = restAt(verdict.error);
-        levels.push({ kind: offer.bake.kind, error: verdict.error, primitives, bake: offer.bake });
+        const { bake } = offer;
+        const isShell = bake.kind === 'proxy' && !bake.cutOut && !hasRest;
+        levels.push({
+          kind: bake.kind,
+          error: verdict.error,
+          primitives,
+          bake,
+          ...(isShell && { shapeError: offer.leastError }),
+        });
         last = { ...verdict, subject: offer.subject };
         // The next offer is finer, and may pass where this one is late.
-        if (offer.bake.kind === 'proxy' || verdict.error <= LATE_ERROR * error) break;
+        if (bake.kind === 'proxy' || verdict.error <= LATE_ERROR * error) break;
       }
     }
   }

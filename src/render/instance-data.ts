@@ -4,8 +4,6 @@ import { SHAPE_STRIDE, type Placements } from '../core/placements';
 import { DITHER_ELEMENT, DITHER_UNIT } from './dither-shader';
 import type { PaintedCrowd } from './draw';
 
-type Numbers = Float32Array | number[];
-
 /**
  * Writes a placement's matrix relative to `origin`, which keeps floats exact far from the world's origin.
  * `signX` is -1 for copies that are drawn under a mirrored parent.
@@ -16,7 +14,7 @@ export function writeMatrix(
   origin: Vector3,
   signX: number,
   dither: Dither,
-  target: Numbers,
+  target: Float32Array,
   at: number,
 ): void {
   for (let from = id * SHAPE_STRIDE, to = at; to < at + 12; from += 3, to += 4) {
@@ -36,7 +34,7 @@ export function writeColor(
   id: number,
   slot: number,
   tint: readonly number[] | null,
-  target: Numbers,
+  target: Float32Array,
   at: number,
 ): void {
   const { slotColors, instanceColors } = placements.owners[id]!;

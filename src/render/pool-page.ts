@@ -35,7 +35,7 @@ export class PageFill implements GeometryGroup {
 }
 
 const matrix = new Matrix4();
-const rgb = [0.5, 0.5, 0.5];
+const numbers = new Float32Array(16 + 3);
 const color = new Color();
 
 /**
@@ -136,11 +136,18 @@ export class PoolPage extends BatchedMesh {
         const entry = entries[copy];
         if (instance === this.maxInstanceCount) this.setInstanceCount(instance * 2);
         if (instance === this.instanceCount) this.addInstance(place!.geometryId);
-        writeMatrix(placements, list.placements[entry], origin, 1, list.dithers[entry], matrix.elements, 0);
-        writeColor(placements, list.placements[entry], list.levels[entry].firstSlot + draw.slot, draw.tint, rgb, 0);
+        writeMatrix(placements, list.placements[entry], origin, 1, list.dithers[entry], numbers, 0);
+        writeColor(
+          placements,
+          list.placements[entry],
+          list.levels[entry].firstSlot + draw.slot,
+          draw.tint,
+          numbers,
+          16,
+        );
         this.setGeometryIdAt(instance, place!.geometryId);
-        this.setMatrixAt(instance, matrix);
-        this.setColorAt(instance, color.fromArray(rgb));
+        this.setMatrixAt(instance, matrix.fromArray(numbers));
+        this.setColorAt(instance, color.fromArray(numbers, 16));
         // Hiding and showing is the public way to tell three that the draw ranges have changed.
         this.setVisibleAt(instance, false).setVisibleAt(instance, true);
       }

@@ -86,9 +86,9 @@ export class Occlusion {
       const level = list.levels[entry];
       if (list.isBlock[entry] || list.dithers[entry] !== SOLID || level.kind === 'impostor' || level.triangles > budget)
         continue;
-      const { half } = box.setRegion(this.population.placements, list.placements[entry], list.regions[entry]);
-      const distance = box.distanceFromEye();
-      const radiusPx = (half.length() * pixelsPerUnit) / (orthographic ? 1 : distance);
+      box.setRegion(this.population.placements, list.placements[entry], list.regions[entry]);
+      const distance = box.distanceTo(view.eye);
+      const radiusPx = (box.radius * pixelsPerUnit) / (orthographic ? 1 : distance);
       if (radiusPx < LEAST_OCCLUDER_RADIUS_PX || radiusPx * radiusPx < level.triangles * this.leastPxPerTriangle)
         continue;
       this.keys[count++] = Math.round(Math.log2(1 + distance * 1e3) * 2 ** 16) * ENTRY_RANGE + entry;
@@ -137,7 +137,7 @@ export class Occlusion {
       let isHidden = isCellHidden;
       if (!isHidden && !list.isBlock[entry]) {
         box.setRegion(population.placements, id, list.regions[entry]);
-        if (list.levels[entry].kind === 'impostor') box.half.multiplyScalar(IMPOSTOR_GROWTH);
+        if (list.levels[entry].kind === 'impostor') box.grow(IMPOSTOR_GROWTH);
         isHidden = box.isHidden();
       }
       const copies = list.isBlock[entry] ? cell!.count : 1;

@@ -1,6 +1,6 @@
 import { Matrix4, Vector3 } from 'three';
-import type { Box } from '../box';
-import { CENTER_OFFSET, SHAPE_STRIDE, type Placements } from '../placements';
+import { CenteredBox } from '../centered-box';
+import type { Placements } from '../placements';
 import type { Region } from '../region';
 import type { View } from '../view';
 import type { DepthTiles } from './depth-tiles';
@@ -11,11 +11,9 @@ const UNREVERSE = new Matrix4().set(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -2, 1, 0, 0, 0
 const SLACK = 1e-4;
 
 /** One world-space box at a time, and where it falls on screen. */
-export class ScreenBox {
+export class ScreenBox extends CenteredBox {
   /** From world space to clip space, with the near plane at z = -w. */
   readonly toClip = new Matrix4();
-  readonly center = new Vector3();
-  readonly half = new Vector3();
   /** These are set by `project`, in whole pixels within the screen. */
   left = 0;
   bottom = 0;
@@ -24,9 +22,10 @@ export class ScreenBox {
   depth = 0.5;
   private marginPx = 1;
   private eye = new Vector3();
-  private readonly offsets = new Float32Array(6);
 
-  constructor(private readonly tiles: DepthTiles) {}
+  constructor(private readonly tiles: DepthTiles) {
+    super();
+  }
 
   get areaPx(): number {
     return Math.max(0, this.right - this.left) * Math.max(0, this.top - this.bottom);
@@ -44,29 +43,14 @@ export class ScreenBox {
     this.eye = view.eye;
   }
 
-  setBox(box: Readonly<Box>): this {
-    this.half.set((box[3] - box[0]) / 2, (box[4] - box[1]) / 2, (box[5] - box[2]) / 2);
-    this.center.set(box[0], box[1], box[2]).add(this.half);
-    return this;
-  }
-
   setRegion(placements: Placements<unknown>, id: number, region: Region): this {
-    const box = region.index === 0 ? placements.shapes : this.offsets;
-    const at = region.index === 0 ? id * SHAPE_STRIDE + CENTER_OFFSET : 0;
-    if (region.index !== 0) placements.transformBox(id, region.bounds, box, at);
-    const { origins } = placements;
-    this.center.set(origins[id * 3] + box[at], origins[id * 3 + 1] + box[at + 1], origins[id * 3 + 2] + box[at + 2]);
-    this.half.set(box[at + 3], box[at + 4], box[at + 5]);
-    return this;
+    return this.setPlaced(placements, id, region.index === 0 ? null : region.bounds);
   }
 
-  /** To its nearest point. */
-  distanceFromEye(): number {
-    const { center, half, eye } = this;
-    const x = Math.max(0, Math.abs(center.x - eye.x) - half.x);
-    const y = Math.max(0, Math.abs(center.y - eye.y) - half.y);
-    const z = Math.max(0, Math.abs(center.z - eye.z) - half.z);
-    return Math.sqrt(x * x + y * y + z * z);
+  grow(factor: number): void {
+    this.halfX *= factor;
+    this.halfY *= factor;
+    this.halfZ *= factor;
   }
 
   isHidden(): boolean {
@@ -75,19 +59,19 @@ export class ScreenBox {
   }
 
   private project(): void {
-    const { center, half, marginPx } = this;
+    const { eye, marginPx } = this;
     const { widthPx, heightPx } = this.tiles;
     const m = this.toClip.elements;
-    const slack = SLACK * center.manhattanDistanceTo(this.eye);
+    const slack = SLACK * (Math.abs(this.x - eye.x) + Math.abs(this.y - eye.y) + Math.abs(this.z - eye.z));
     let leastX = Infinity;
     let leastY = Infinity;
     let mostX = -Infinity;
     let mostY = -Infinity;
     let nearest = Infinity;
     for (let corner = 0; corner < 8; corner++) {
-      const x = center.x + (corner & 1 ? half.x + slack : -half.x - slack);
-      const y = center.y + (corner & 2 ? half.y + slack : -half.y - slack);
-      const z = center.z + (corner & 4 ? half.z + slack : -half.z - slack);
+      const x = this.x + (corner & 1 ? this.halfX + slack : -this.halfX - slack);
+      const y = this.y + (corner & 2 ? this.halfY + slack : -this.halfY - slack);
+      const z = this.z + (corner & 4 ? this.halfZ + slack : -this.halfZ - slack);
       const w = m[3] * x + m[7] * y + m[11] * z + m[15];
       const depth = m[2] * x + m[6] * y + m[10] * z + m[14];
       if (!(depth > -w && w > 0)) {

@@ -25,7 +25,6 @@ interface Patch {
 }
 
 const toClip = new Matrix4();
-const placed = new Float32Array(6);
 
 /**
  * The nearest opaque triangles of a selection, and what they hide. Unlike a frame's occlusion it paints heavy tiles too,
@@ -60,7 +59,7 @@ export class Obstacles {
 
   /** `bounds` are in the frame of the placement `id`. */
   hides(id: number, bounds: Readonly<Box>): boolean {
-    return this.painted > 0 && this.place(id, bounds).isHidden();
+    return this.painted > 0 && this.box.setPlaced(this.placements, id, bounds).isHidden();
   }
 
   /** Those that are large enough on screen, nearest first. */
@@ -69,8 +68,8 @@ export class Obstacles {
     for (let entry = 0; entry < list.length; entry++) {
       if (list.isBlock[entry] || list.dithers[entry] !== SOLID || list.levels[entry].kind === 'impostor') continue;
       const box = this.box.setRegion(this.placements, list.placements[entry], list.regions[entry]);
-      const distance = box.distanceFromEye();
-      const radiusPx = (box.half.length() * view.pixelsPerUnit) / (view.orthographic ? 1 : distance);
+      const distance = box.distanceTo(view.eye);
+      const radiusPx = (box.radius * view.pixelsPerUnit) / (view.orthographic ? 1 : distance);
       if (radiusPx >= LEAST_RADIUS_PX) distances.set(entry, distance);
     }
     return [...distances.keys()].sort((a, b) => distances.get(a)! - distances.get(b)!);
@@ -84,9 +83,8 @@ export class Obstacles {
     const inView: Patch[] = [];
     for (let number = 0; 6 * number < patches.boxes.length; number++) {
       const bounds = patches.boxes.subarray(6 * number, 6 * number + 6) as unknown as Box;
-      const { center, half } = this.place(id, bounds);
-      if (view.classify(center.x, center.y, center.z, half.x, half.y, half.z) !== OUTSIDE)
-        inView.push({ draw, patches, number, bounds, distance: this.box.distanceFromEye() });
+      if (view.classify(this.box.setPlaced(this.placements, id, bounds)) !== OUTSIDE)
+        inView.push({ draw, patches, number, bounds, distance: this.box.distanceTo(view.eye) });
     }
     return inView;
   }
@@ -95,18 +93,14 @@ export class Obstacles {
     const { positions, indices } = draw;
     const triangles = Math.min(patches ? PATCH_TRIANGLES : Infinity, indices.length / 3);
     if (this.painted + triangles > this.mostPainted + PATCH_TRIANGLES) return;
-    if (this.place(id, bounds).isHidden() || this.box.areaPx < triangles * LEAST_PX_PER_TRIANGLE) return;
+    if (
+      this.box.setPlaced(this.placements, id, bounds).isHidden() ||
+      this.box.areaPx < triangles * LEAST_PX_PER_TRIANGLE
+    )
+      return;
     const mesh = patches ? gatherPatch(positions, indices, patches.triangles, number) : ([positions, indices] as const);
     const faces = draw.opaqueFaces! * (this.placements.flags[id] & MIRRORED ? -1 : 1);
     this.painter.paint(mesh[0], mesh[1], toClip.elements, faces);
     this.painted += triangles;
-  }
-
-  private place(id: number, bounds: Readonly<Box>): ScreenBox {
-    const { placements, box } = this;
-    placements.transformBox(id, bounds, placed, 0);
-    box.center.fromArray(placements.origins, 3 * id).add(box.half.fromArray(placed));
-    box.half.fromArray(placed, 3);
-    return box;
   }
 }

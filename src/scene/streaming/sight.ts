@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
 import type { Box } from '../../core/box';
+import { CenteredBox } from '../../core/centered-box';
 import type { Placements } from '../../core/placements';
 import { OUTSIDE, type View } from '../../core/view';
 import type { Vector } from '../../levels/picture/view';
@@ -7,7 +8,7 @@ import type { Crowd } from '../placing/crowd';
 import type { Node } from './tileset';
 
 const box: Box = [0, 0, 0, 0, 0, 0];
-const placed = new Float32Array(6);
+const placed = new CenteredBox();
 const center = new Vector3();
 
 /** A box of the model, relative to an origin. */
@@ -32,23 +33,16 @@ export class Sight {
     return this;
   }
 
-  readonly sees = (node: Node): boolean => {
-    this.locate(node);
-    return this.view.classify(center.x, center.y, center.z, placed[3], placed[4], placed[5]) !== OUTSIDE;
-  };
+  readonly sees = (node: Node): boolean => this.view.classify(this.locate(node)) !== OUTSIDE;
 
   /** As selection measures it: to the farther of the region's box and its sphere. */
   distanceTo(node: Node, scale: number): number {
-    this.locate(node);
-    const offset = center.sub(this.view.eye);
-    const gaps = offset.toArray().map((length, axis) => Math.max(0, Math.abs(length) - placed[3 + axis]));
-    return Math.max(Math.hypot(...gaps), offset.length() - node.record.radius * scale);
+    const { eye } = this.view;
+    const { x, y, z } = this.locate(node);
+    return Math.max(placed.distanceTo(eye), center.set(x, y, z).distanceTo(eye) - node.record.radius * scale);
   }
 
-  private locate({ record }: Node): void {
-    const { placements, id } = this;
-    placements.transformBox(id, shiftBox(record.bounds, this.origin, box), placed, 0);
-    const { origins } = placements;
-    center.set(origins[id * 3] + placed[0], origins[id * 3 + 1] + placed[1], origins[id * 3 + 2] + placed[2]);
+  private locate({ record }: Node): CenteredBox {
+    return placed.setPlaced(this.placements, this.id, shiftBox(record.bounds, this.origin, box));
   }
 }
