@@ -25,7 +25,7 @@ export interface BuildReport {
 
 const KINDS: Level['kind'][] = ['source', 'mesh', 'proxy', 'impostor'];
 
-export function sum(values: readonly number[]): number {
+function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 

@@ -1,14 +1,14 @@
 import { moveShare } from './dither';
 
 /** Set in a state's byte while it has a fade. */
-export const FADING = 128;
+const FADING = 128;
 export const LEVEL_BITS = 127;
 
 /**
  * A switch under way. Each level hands a share of the pattern to the finer ones and keeps the rest, so the levels
  * cover each pixel once however often the target changes. All shares move together, so a jump skips the levels between.
  */
-export class Fade {
+class Fade {
   readonly finerShares: number[] = [];
   startedAt = 0;
   private updatedAt = 0;

@@ -3,9 +3,9 @@ import { chainOf, type Level, type LevelTree } from './level-tree';
 
 // Costs are in triangles.
 /** Of one more material. Copies share their draws, so it is small. */
-export const DRAW_COST = 2;
+const DRAW_COST = 2;
 /** Of a pixel, beyond what plain shading takes. An impostor reads several views, and shades its empty corners too. */
-export const PIXEL_COSTS: Record<Bake['kind'], number> = { proxy: 0.002, impostor: 0.12 };
+const PIXEL_COSTS: Record<Bake['kind'], number> = { proxy: 0.002, impostor: 0.12 };
 
 /** A bake pays when drawing it costs at most this share of the level before. */
 export const PAYING_SHARE = 0.6;

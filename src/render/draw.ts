@@ -81,16 +81,12 @@ export function createDrawLevel(
   };
 }
 
-/** A level whose draws are dear to make, and are made when selection first asks for it. */
-export class LazyLevel implements DrawLevel {
+/** A level that has its draws from another, which is looked up each time. */
+export abstract class ForwardedLevel implements DrawLevel {
   readonly firstSlot = 0;
   readonly clusters = null;
-  private made: DrawLevel | null = null;
 
-  constructor(
-    readonly kind: string,
-    private readonly makeDraws: () => Draw[],
-  ) {}
+  constructor(readonly kind: string) {}
 
   get draws(): readonly Draw[] {
     return this.level.draws;
@@ -104,7 +100,21 @@ export class LazyLevel implements DrawLevel {
     return this.level.blended;
   }
 
-  private get level(): DrawLevel {
+  protected abstract get level(): DrawLevel;
+}
+
+/** A level whose draws are dear to make, and are made when selection first asks for it. */
+export class LazyLevel extends ForwardedLevel {
+  private made: DrawLevel | null = null;
+
+  constructor(
+    kind: string,
+    private readonly makeDraws: () => Draw[],
+  ) {
+    super(kind);
+  }
+
+  protected get level(): DrawLevel {
     return (this.made ??= createDrawLevel(this.kind, this.makeDraws()));
   }
 }

@@ -1,6 +1,6 @@
 import { filterParts } from '../../levels/filter-parts';
 import type { Patches } from '../../levels/tileset/patches';
-import { createDrawLevel, Draw, type DrawLevel } from '../../render/draw';
+import { createDrawLevel, Draw, ForwardedLevel, type DrawLevel } from '../../render/draw';
 import type { Finish } from '../../render/finish';
 import { Shape } from '../../render/shape';
 import type { Tile } from '../../stream/tile';
@@ -25,9 +25,7 @@ export class TileDraw extends Draw {
 }
 
 /** A tile in one look. It draws nothing while the tile is not in memory. */
-export class StreamedLevel implements DrawLevel {
-  readonly firstSlot = 0;
-  readonly clusters = null;
+export class StreamedLevel extends ForwardedLevel {
   private made: DrawLevel | null = null;
   private style = UNSTYLED;
   private readonly cutShapes: Shape[] = [];
@@ -35,22 +33,12 @@ export class StreamedLevel implements DrawLevel {
   private content: LevelContent | null = null;
 
   constructor(
-    readonly kind: string,
+    kind: string,
     readonly tile: Tile<LevelContent>,
     private readonly node: Node,
     private readonly look: TileLook,
-  ) {}
-
-  get draws(): readonly Draw[] {
-    return this.level.draws;
-  }
-
-  get triangles(): number {
-    return this.level.triangles;
-  }
-
-  get blended(): boolean {
-    return this.level.blended;
+  ) {
+    super(kind);
   }
 
   followStyles(): void {
@@ -68,7 +56,7 @@ export class StreamedLevel implements DrawLevel {
     this.made = this.content = null;
   };
 
-  private get level(): DrawLevel {
+  protected get level(): DrawLevel {
     return this.made ?? (this.tile.content ? (this.made = this.make(this.tile.content)) : NO_DRAWS);
   }
 

@@ -14,7 +14,7 @@ import {
 } from 'three';
 import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
 
-export const LEVEL_COLORS = ['red', 'lime', 'blue'];
+const LEVEL_COLORS = ['red', 'lime', 'blue'];
 /** No sum of some is another. */
 export const LEVEL_TRIANGLES = [108, 48, 12];
 /** In the standard view, the second level starts at 10 m and the third at 100 m. */
