@@ -28,7 +28,8 @@ export function coveragePatch(uniforms: EdgeUniforms): ShaderPatch {
           ivec2 lodParity = ivec2(gl_FragCoord.xy) & 1;
           float lodThreshold = (float((2 * lodParity.x + 3 * lodParity.y) & 3) + 0.5) / 4.0;
           if (diffuseColor.a < lodThreshold * lodLeastShare) discard;
-          diffuseColor.a = max(diffuseColor.a, lodLeastShare);`,
+          // Drivers round alpha to samples each in their own way, and Mesa's llvmpipe always rounds up.
+          diffuseColor.a = max(round(4.0 * diffuseColor.a) / 4.0, lodLeastShare);`,
       },
     },
   };
