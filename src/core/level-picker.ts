@@ -93,7 +93,8 @@ export class LevelPicker {
         (this.selection.shadowOf && region.shadowThresholds) || region.thresholds,
         allowance * errorScale * (region.supply?.errorScale ?? 1),
         current,
-        crowd.hysteresis ?? hysteresis,
+        // With `??`, V8 would allocate the fraction for each copy.
+        crowd.hysteresis === undefined ? hysteresis : crowd.hysteresis * 1,
       );
     }
     if (region.supply) return region.supply.usableLevel(level);

@@ -16,8 +16,9 @@ import type { Finish } from './finish';
 import { writeColor, writeMatrix } from './instance-data';
 import type { Shape } from './shape';
 
-const MOST_VERTICES = 2 ** 20;
-const MOST_INDICES = 2 ** 22;
+/** A page is copied and uploaded whole each time it grows, which for a larger one would be felt. */
+const MOST_VERTICES = 2 ** 18;
+const MOST_INDICES = 2 ** 20;
 
 /** The batches that one pass draws from one page with one of its two materials. three takes it for a geometry group. */
 export class PageFill implements GeometryGroup {

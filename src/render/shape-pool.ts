@@ -14,9 +14,9 @@ export interface PoolPlace {
 const MOST_COPIES = 3;
 /** Fewer distinct shapes than this in one material are not worth a second copy of their vertices. */
 const LEAST_SHAPES = 4;
-const MOST_SHAPE_VERTICES = 2 ** 17;
+const MOST_SHAPE_VERTICES = 2 ** 15;
 /** Copying more in one frame would be felt. */
-const VERTICES_PER_FRAME = 2 ** 17;
+const VERTICES_PER_FRAME = 2 ** 16;
 
 /** The shapes of one material, one attribute layout and one shadow setting. */
 interface Pool {

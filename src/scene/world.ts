@@ -161,7 +161,7 @@ export class World implements RenderListener, ScriptHost {
     workshop.clock.now += step;
     const hasRested = frame.frameloop === 'demand' && seconds > REST_SECONDS;
     workshop.clock.thorough ||= hasRested;
-    views.nextFrame(hasRested ? null : seconds);
+    views.nextFrame(hasRested ? null : seconds, this.pendingWork > 0);
     this.fov.follow(camera);
     this.dissolves.advance(step);
     this.veils.nextFrame();

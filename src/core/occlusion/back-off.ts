@@ -25,9 +25,9 @@ export class BackOff {
     return this.effort > this.triedEffort * NEW_VIEW_GROWTH;
   }
 
-  /** `hasRested` when the time since the last frame was not spent on it. */
-  nextFrame(nowMs: number, hasRested: boolean): void {
-    const frameMs = hasRested ? 0 : nowMs - this.frameStartMs;
+  /** `wasDrawing` is false when the time since the last frame went on resting, building or loading. */
+  nextFrame(nowMs: number, wasDrawing: boolean): void {
+    const frameMs = wasDrawing ? nowMs - this.frameStartMs : 0;
     this.effort = Math.max(1, Math.min(MOST_EFFORT, Math.floor(frameMs / USUAL_FRAME_MS)));
     this.frameStartMs = nowMs;
   }
