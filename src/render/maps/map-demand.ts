@@ -42,6 +42,11 @@ export class MapDemand {
     this.isAsked = true;
   }
 
+  /** For a use that uploads it and reads nothing. That is no reason to give up a size that a view has needed. */
+  noteUploaded(): void {
+    if (!this.isDrawn) this.isAsked = this.isDrawn = true;
+  }
+
   /** Call before each view. A texture that has been written to is drawn whole until it has rested. */
   followTexture(): void {
     const version = this.readVersion();

@@ -1,4 +1,4 @@
-import { Vector4, type WebGLRenderer } from 'three';
+import { Vector4, type MeshBasicMaterial, type Texture, type WebGLRenderer } from 'three';
 import type { Draw } from '../draw';
 import type { Pass } from '../pass';
 import type { Shape } from '../shape';
@@ -9,6 +9,7 @@ import { measureUvDensity } from './uv-density';
 
 /** A view that has not changed is looked at again after this, as a texture's repeat may have. */
 const SURVEY_EVERY_SECONDS = 0.5;
+const UV_CHANNELS = 4;
 
 const viewport = new Vector4();
 
@@ -19,7 +20,7 @@ export class MapSizer {
   private surveyCount = 0;
   /** The largest that each draw was in the last survey that met it, in pixels a model unit. */
   private readonly largest = new WeakMap<Draw, { survey: number; pixelsPerUnit: number }>();
-  /** By channel. */
+  /** By channel and anisotropy. */
   private readonly densities = new WeakMap<Shape, number[]>();
   private now = 0;
 
@@ -59,16 +60,16 @@ export class MapSizer {
 
   private survey(pass: Pass, entry: number, heightPx: number): void {
     const { draws } = pass.list.levels[entry];
+    const isShadow = pass.selection.shadowOf !== null;
     let pixelsPerUnit = 0;
     for (let at = 0; at < draws.length; at++) {
       const draw = draws[at];
-      const { maps, solid } = draw.finish;
-      if (pass.selection.shadowOf && !(solid.alphaTest > 0 || solid.alphaToCoverage)) continue;
-      if (maps.length > 0) {
+      const { finish, bakedMaps } = draw;
+      if (finish.maps.length > 0) {
         pixelsPerUnit ||= measureMagnification(pass, entry) * heightPx;
-        if (this.isLargest(draw, pixelsPerUnit)) this.askFor(draw, pixelsPerUnit);
-      } else if (draw.bakedMaps.length > 0 && !pass.selection.shadowOf && this.isLargest(draw, 0)) {
-        for (let map = 0; map < draw.bakedMaps.length; map++) this.demandOf(draw.bakedMaps[map]).noteBaked();
+        if (this.isLargest(draw, pixelsPerUnit)) this.askFor(draw, pixelsPerUnit, isShadow);
+      } else if (bakedMaps.length > 0 && !isShadow && this.isLargest(draw, 0)) {
+        for (let map = 0; map < bakedMaps.length; map++) this.demandOf(bakedMaps[map]).noteBaked();
       }
     }
   }
@@ -82,14 +83,22 @@ export class MapSizer {
     return true;
   }
 
-  private askFor({ shape, finish: { maps } }: Draw, pixelsPerUnit: number): void {
+  private askFor({ shape, finish }: Draw, pixelsPerUnit: number, isShadow: boolean): void {
+    const { map: colorMap, alphaMap, alphaTest, alphaToCoverage } = finish.solid as MeshBasicMaterial;
+    for (let at = 0; at < finish.maps.length; at++) {
+      const map = finish.maps[at];
+      // three gives a shadow these two maps, whether or not they cut anything out.
+      if (isShadow && map.alias !== colorMap && map.alias !== alphaMap) continue;
+      if (isShadow && alphaTest === 0 && !alphaToCoverage) this.demandOf(map).noteUploaded();
+      else this.demandOf(map).ask(this.densityOf(shape, map.texture) / pixelsPerUnit);
+    }
+  }
+
+  private densityOf(shape: Shape, texture: Texture): number {
     let densities = this.densities.get(shape);
     if (!densities) this.densities.set(shape, (densities = []));
-    for (let at = 0; at < maps.length; at++) {
-      const { channel } = maps[at].texture;
-      densities[channel] ??= measureUvDensity(shape.source, channel);
-      this.demandOf(maps[at]).ask(densities[channel] / pixelsPerUnit);
-    }
+    const key = texture.channel + UV_CHANNELS * Math.ceil(texture.anisotropy);
+    return (densities[key] ??= measureUvDensity(shape.source, texture));
   }
 
   private demandOf(map: SharedMap): MapDemand {

@@ -1,17 +1,13 @@
 import type { WebGLRenderer } from 'three';
 
 /** Follows, at the GL calls, the textures that a renderer has storage for. */
-export function watchTextures(renderer: WebGLRenderer): { widths(): number[]; texels(): number; uploads: number[] } {
+export function watchTextures(renderer: WebGLRenderer): { widths(): number[]; texels(): number } {
   const gl = renderer.getContext() as WebGL2RenderingContext;
   const sizes = new Map<unknown, [width: number, height: number]>();
-  const uploads: number[] = [];
   const [allocate, free] = [gl.texStorage2D.bind(gl), gl.deleteTexture.bind(gl)];
   gl.texStorage2D = (target, levels, format, width, height) => {
-    // Only maps and the atlases of bakes have mipmaps.
-    if (levels > 1) {
-      sizes.set(gl.getParameter(gl.TEXTURE_BINDING_2D), [width, height]);
-      uploads.push(width);
-    }
+    // Only maps and bakes have mipmaps.
+    if (levels > 1) sizes.set(gl.getParameter(gl.TEXTURE_BINDING_2D), [width, height]);
     allocate(target, levels, format, width, height);
   };
   gl.deleteTexture = (texture) => {
@@ -22,6 +18,5 @@ export function watchTextures(renderer: WebGLRenderer): { widths(): number[]; te
   return {
     widths: () => [...sizes.values()].map(([width]) => width),
     texels: () => [...sizes.values()].reduce((sum, [width, height]) => sum + width * height, 0),
-    uploads,
   };
 }

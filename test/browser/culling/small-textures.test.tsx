@@ -2,10 +2,12 @@ import { ScreenLOD } from 'r3f-lod';
 import type { ReactNode } from 'react';
 import {
   CanvasTexture,
+  CompressedTexture,
   Mesh,
   MeshBasicMaterial,
   PlaneGeometry,
   RepeatWrapping,
+  RGB_S3TC_DXT1_Format,
   SRGBColorSpace,
   type BufferGeometry,
   type Texture,
@@ -107,6 +109,34 @@ test('a dense screen, and a texture that is stretched, keep the mipmaps that the
   await expectPictureOf(detail, (await open(<ScreenLOD object={detail} />)).world);
 });
 
+test('a compressed texture loses its finest mipmaps too', async () => {
+  const { integer } = createRandom(5);
+  const mipmaps = Array.from({ length: 11 }, (_none, mipmap) => {
+    const size = WHOLE_PX >> mipmap;
+    const data = Uint8Array.from({ length: 8 * Math.ceil(size / 4) ** 2 }, () => integer(0, 255));
+    return { width: size, height: size, data };
+  });
+  const texture = new CompressedTexture(mipmaps, WHOLE_PX, WHOLE_PX, RGB_S3TC_DXT1_Format);
+  texture.needsUpdate = true;
+  const poster = createPoster(texture);
+  const { world, textures } = await open(<ScreenLOD object={poster} />);
+  expect(textures.widths()).toEqual([WHOLE_PX / 4]);
+  await expectPictureOf(poster, world);
+});
+
+test('a near model that goes out of view keeps its texture, and a second view counts as the first does', async () => {
+  const poster = createPoster(createTexture());
+  const { world, textures } = await open(<ScreenLOD object={poster} />);
+  const { renderer, scene, camera } = world.stage;
+  const closeUp = camera.clone();
+  closeUp.position.z = NEAR_M;
+  renderer.render(scene, closeUp);
+  expect(textures.widths()).toEqual([WHOLE_PX]);
+  camera.rotation.y = Math.PI;
+  await wait(world, 7);
+  expect(textures.widths()).toEqual([WHOLE_PX]);
+});
+
 test('a small copy follows its texture in the next frame', async () => {
   const texture = createTexture();
   const poster = createPoster(texture);
@@ -141,7 +171,7 @@ test('small copies are made again after a lost context', async () => {
 });
 
 test('a file that three draws while it is merged leaves no large texture behind', async () => {
-  const poster = createPoster(createTexture(), new PlaneGeometry(1, 1, 250, 250));
+  const poster = createPoster(createTexture(), new PlaneGeometry(1, 1, 160, 160));
   const world = await openWorld(VIEW);
   const textures = watchTextures(world.stage.renderer);
   const fetch = serve({ '/poster.glb': await toGlb(poster) });
