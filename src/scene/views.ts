@@ -135,7 +135,9 @@ export class Views {
     const { main, backOff } = this;
     const { triangles } = main.list;
     const isTried = backOff.shouldTry(triangles, !this.mayOcclude || main.selectedAt === this.population.version);
-    const occlusion = isTried && this.mayOcclude && main.list.length > 1 && this.occlusion.want();
+    if (!isTried || !this.mayOcclude) return;
+    if (main.list.length < 2) return backOff.note(triangles, 0, 0);
+    const occlusion = this.occlusion.want();
     if (!occlusion) return;
     occlusion.cull(main.selection, backOff.effort);
     backOff.note(triangles, triangles - main.list.triangles, occlusion.painted);

@@ -27,6 +27,7 @@ test('the coarsest level comes first, no frame has a hole, and it settles once, 
     mostFades = Math.max(mostFades, world.stats.fades);
     await pause();
   }
+  expect(world.stats.progress.done).toBeGreaterThan(0);
   const settled = world.stage.pixels();
   await world.stage.save('tileset-town');
   expect(mostFades).toBeGreaterThan(0);
@@ -40,7 +41,6 @@ test('the coarsest level comes first, no frame has a hole, and it settles once, 
     expect((await world.frame()).data).toEqual(settled.data);
   }
   expect(onSettled).toHaveBeenCalledOnce();
-  expect(world.stats.progress.done).toBeGreaterThan(0);
   expect((await host.requests()).map(({ path }) => path)).not.toContain(leafAt(root, 100, 100).levels[0].mesh);
 });
 
