@@ -53,6 +53,7 @@ export const CASES: Record<string, Case> = {
     // No part repeats, so there is nothing to instance.
     setups: ['plain', 'detailed', 'batched-mesh', 'kit'],
   },
+  few: { createScene: () => createProps({ copies: 20 }), setups: ['plain', 'kit-auto'] },
   elements: {
     createScene: (small) => createProps(small ? { copies: 500 } : {}),
     setups: ['plain', 'detailed-elements', 'kit-authored', 'kit-authored-static', 'kit-auto', 'kit-auto-static'],

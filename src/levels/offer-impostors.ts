@@ -2,6 +2,7 @@ import type { Baker } from './bake-order';
 import { buildImpostor, leastImpostorError } from './impostor/build-impostor';
 import { pictureImpostor } from './impostor/picture-impostor';
 import { affordableTexels, costOfBake } from './level-cost';
+import { measureBounds, type JoinedMesh } from './mesh/joined-mesh';
 import type { Look } from './picture/surface-sampler';
 
 /**
@@ -18,6 +19,10 @@ const GRIDS = new Map([
   [6, { resolutionPx: 8, views: [5] }],
 ]);
 
+/** Of its width. Just over the horizon a lower model changes so fast that it needs this many times the views a side. */
+const LOW_HEIGHT = 0.3;
+const LOW_VIEWS = 1.5;
+
 /** From this many copies on, an impostor is worth this many times the texels. */
 const MANY_COPIES = 100;
 const CROWD_WORTH = 12;
@@ -29,10 +34,16 @@ export function offerImpostors(look: Look, copies: number, share = 1): Baker {
     const cost = costOfBake('impostor', 2, sizePx);
     if (!grid || cost > mostCost) return;
     const { resolutionPx } = grid;
-    for (const views of grid.views) {
+    const lowViews = 2 * Math.floor((LOW_VIEWS * grid.views[0]) / 2) + 1;
+    for (const views of isLow(getStandIn().mesh) ? [lowViews] : grid.views) {
       if ((views * resolutionPx) ** 2 > worth * affordableTexels('impostor', share * (meshCost - cost))) return;
       const bake = buildImpostor(getStandIn(), look, { resolutionPx, views });
       yield { bake, subject: pictureImpostor(bake), leastError: leastImpostorError(bake) };
     }
   };
+}
+
+function isLow(mesh: JoinedMesh): boolean {
+  const box = measureBounds(mesh);
+  return box[4] - box[1] < LOW_HEIGHT * Math.hypot(box[3] - box[0], box[5] - box[2]);
 }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Box3, BoxGeometry, PlaneGeometry, Ray, SphereGeometry, Vector3, type BufferGeometry } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { beforeAll, describe, expect, it } from 'vitest';
@@ -12,6 +13,7 @@ import { pictureMesh, type Subject } from '../../../src/levels/picture/picture-m
 import { viewFrom, type View } from '../../../src/levels/picture/view';
 import { pictureProxy } from '../../../src/levels/proxy/picture-proxy';
 import type { SourceModel } from '../../../src/levels/source-model';
+import { readModel } from '../../support/read-model';
 import { bumpyTile, countOf, faces, levelsAt, material, model, primitive, regionsOf, seeded } from './models';
 
 const WALL = material({ color: [0.7, 0.6, 0.5] });
@@ -191,3 +193,22 @@ describe('the choice of levels', () => {
     expect(below.filter(({ bake }) => bake)).toEqual([]);
   });
 });
+
+it.runIf(process.env.R3F_LOD_MODELS)(
+  'a low, walled site passes at 40 px from just over the horizon',
+  async () => {
+    const input = await readModel(join(process.env.R3F_LOD_MODELS!, 'formats/meshopt-site.glb'));
+    const tree = await buildLevelTree(input);
+    const pixelSize = (2 * tree.radius) / 40;
+    const [source, level] = [tree.levels[0], ...levelsAt(tree, pixelSize, true)].map((each) =>
+      pictureLevel(each, input),
+    );
+    for (const rise of [0.09, 0.35, 0.44]) {
+      for (const turn of [0.26, 0.44, 0.61, 0.79]) {
+        const view = viewOf(tree, pixelSize, new Vector3().setFromSphericalCoords(1, Math.PI / 2 - rise, turn));
+        expect(offShare(source(view), level(view))).toBeLessThan(0.2);
+      }
+    }
+  },
+  30_000,
+);
