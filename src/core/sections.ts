@@ -10,10 +10,6 @@ export class Sections {
   private length = 0;
   private hasChanged = false;
 
-  get isEmpty(): boolean {
-    return this.length === 0;
-  }
-
   /** Follows a material from one list of planes to another. */
   swap(before: readonly Plane[], after: readonly Plane[]): void {
     const { local } = this;
