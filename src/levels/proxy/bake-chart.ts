@@ -53,7 +53,9 @@ export function bakeChart(
   }
   sums.encode(maps);
   const isFlat = slab.range[1] - slab.range[0] < distance && texels >= LEAST_RELIEF_TEXELS;
-  return { ...chart, maps, texels, emptyTexels, relief: isFlat ? measureRelief(rasterizer, view, slab) : undefined };
+  // Half of the relief goes in the normal map, which an unlit proxy is drawn without.
+  const relief = isFlat && maps.shading !== 'unlit' ? measureRelief(rasterizer, view, slab) : undefined;
+  return { ...chart, maps, texels, emptyTexels, relief };
 }
 
 /** Returns the samples covered. */
