@@ -54,7 +54,7 @@ export function bakeChart(
   sums.encode(maps);
   const isFlat = slab.range[1] - slab.range[0] < distance && texels >= LEAST_RELIEF_TEXELS;
   // Half of the relief goes in the normal map, which an unlit proxy is drawn without.
-  const relief = isFlat && maps.shading !== 'unlit' ? measureRelief(rasterizer, view, slab) : undefined;
+  const relief = isFlat && maps.shading !== 'unlit' ? measureRelief(rasterizer, view, slab, maps.color) : undefined;
   return { ...chart, maps, texels, emptyTexels, relief };
 }
 

@@ -1,6 +1,7 @@
 import type { BakedMaps } from '../bake';
 import { crossEdges } from '../mesh/joined-mesh';
 import { SAMPLES_PER_PIXEL, type Rasterizer, type Slab } from '../picture/rasterizer';
+import { SRGB_TO_LINEAR } from '../picture/srgb';
 import { dot, mix, type View } from '../picture/view';
 
 /**
@@ -18,12 +19,15 @@ export interface Relief {
 const SIDE_SLOPE = 0.3;
 /** One in so many side samples is read for its colour. */
 const COLOR_STEP = 23;
+/** In the square root of a linear colour. */
+const UNSEEN_MISS = 0.04;
 
-/** Nothing when the source has no sides near the chart. */
-export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab): Relief | undefined {
+/** Nothing when the source has no sides near the chart, or when their colours follow `fronts`, as on a terrain. */
+export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab, fronts: Uint8Array): Relief | undefined {
   const { width, height, right, up, toEye } = view;
   const shares = new Uint8Array(width * height * 2);
   const sums = [0, 1].map(() => ({ color: [0, 0, 0], colors: 0, samples: 0 }));
+  let [squares, frontMisses] = [0, 0];
   const face = new Float64Array(3);
   for (const slant of [-1, 1]) {
     // Sheared both ways at once, so that the chart's own plane stays on the same texels.
@@ -44,11 +48,18 @@ export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab): R
       const sum = sums[axis];
       if (sum.samples++ % COLOR_STEP !== 0) continue;
       const { albedo } = rasterizer.sampler.sampleColor(rasterizer.locate(entry, texel % width, (texel / width) | 0));
-      for (let channel = 0; channel < 3; channel++) sum.color[channel] += Math.sqrt(albedo[channel]);
+      for (let channel = 0; channel < 3; channel++) {
+        sum.color[channel] += Math.sqrt(albedo[channel]);
+        squares += albedo[channel];
+        frontMisses += (Math.sqrt(albedo[channel]) - Math.sqrt(SRGB_TO_LINEAR[fronts[texel * 4 + channel]])) ** 2;
+      }
       sum.colors++;
     }
     if (sums.every(({ samples }) => samples === 0)) return;
   }
+  const meanMisses = sums.reduce((left, { color, colors }) => left - dot(color, color) / Math.max(1, colors), squares);
+  const colorCount = sums[0].colors + sums[1].colors;
+  if (meanMisses > frontMisses + colorCount * UNSEEN_MISS ** 2) return;
   return { shares, colors: sums.map(({ color, colors }) => color.map((sum) => sum / Math.max(1, colors))) };
 }
 
