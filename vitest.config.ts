@@ -6,6 +6,7 @@ import { savePicture } from './scripts/save-picture.ts';
 import { sourceConfig } from './scripts/source-config.ts';
 import { hostCommands } from './test/browser/stream/host-commands.ts';
 import { buildTileset } from './test/support/build-tileset.ts';
+import { scriptCommands } from './test/support/script-commands.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -57,6 +58,7 @@ export default defineConfig({
             screenshotFailures: false,
             commands: {
               ...hostCommands,
+              ...scriptCommands,
               buildTileset,
               savePicture: (_context: unknown, name: string, dataUrl: string) =>
                 savePicture(`pictures/${name}`, dataUrl),

@@ -118,9 +118,9 @@ async function fly(src: string, memoryMB: number, seconds: number): Promise<Flig
     performance.mark('frame');
     stage.step((nowMs - lastMs) / 1000);
     lastMs = nowMs;
-    const { feeds, views, workshop } = world;
+    const { feeds, views, batching } = world;
     flight.framesWithHoles += Math.sign(countHoles(views.main.selection));
-    flight.mostBytes = Math.max(flight.mostBytes, feeds.bytes + views.passes.bytes + workshop.library.bytes);
+    flight.mostBytes = Math.max(flight.mostBytes, feeds.bytes + (batching.loaded?.bytes ?? 0));
     flight.mostPixelError = Math.max(flight.mostPixelError, feeds.errorScale);
   }
   return flight;

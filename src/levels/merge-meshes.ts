@@ -1,5 +1,5 @@
 import { Matrix3, Vector3, type BufferGeometry, type Matrix4 } from 'three';
-import type { Attributes, Primitive } from './source-model';
+import { ATTRIBUTE_NAMES, type Attributes, type Primitive } from './source-model';
 
 /** A run of one geometry's triangles, and where it goes. */
 export interface MeshRange {
@@ -13,9 +13,6 @@ export interface MeshRange {
   material: number;
   part: number;
 }
-
-/** All that three's own materials read. */
-export const ATTRIBUTE_NAMES = ['position', 'normal', 'tangent', 'color', 'uv', 'uv1', 'uv2', 'uv3'] as const;
 
 /** Small enough to copy, upload or post without a stall. A single larger mesh stays whole. */
 const INDICES_PER_PRIMITIVE = 300_000;

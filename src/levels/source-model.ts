@@ -17,6 +17,9 @@ export interface Primitive {
   locked?: Uint8Array;
 }
 
+/** All that three's own materials read. */
+export const ATTRIBUTE_NAMES = ['position', 'normal', 'tangent', 'color', 'uv', 'uv1', 'uv2', 'uv3'] as const;
+
 /** By three's names: `position`, `normal`, `tangent`, `color` (linear), `uv`, `uv1`... Without normals, shading is flat. */
 export type Attributes = { position: Attribute } & Record<string, Attribute>;
 

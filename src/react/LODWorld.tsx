@@ -34,15 +34,15 @@ export function LODWorld(props: LODWorldProps): ReactNode {
   useSettings(world, settings);
   useEffect(() => world.open(), [world]);
   useHitFilter();
-  useFrame((state, seconds) => world.tick(state, seconds));
+  useFrame((state, seconds) => world.loop.tick(state, seconds));
 
   return (
     <primitive key={world.root.uuid} object={world.root}>
-      <primitive object={world.hooks.first} />
+      <primitive object={world.loop.hooks.first} />
       <group>
         <WorldContext value={world}>{children}</WorldContext>
       </group>
-      <primitive object={world.hooks.last} />
+      <primitive object={world.loop.hooks.last} />
     </primitive>
   );
 }

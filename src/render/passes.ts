@@ -1,31 +1,23 @@
 import type { Camera } from 'three';
 import type { Placements } from '../core/placements';
-import { Blocks } from './blocks';
 import type { PaintedCrowd } from './draw';
+import type { Packers } from './packers';
 import { Pass } from './pass';
-import { ShapePools } from './shape-pool';
 
 /** A camera or light that this many frames have not rendered gives its buffers back. */
 const IDLE_FRAMES = 120;
 
 /** A world's passes: the main camera's, and one for each other camera and each face of a shadow map. */
 export class Passes {
-  readonly pools = new ShapePools();
   readonly main: Pass;
-  private readonly blocks: Blocks;
+  /** Null until the script for batches has come, before which no level has anything to pack. */
+  packers: Packers | null = null;
   /** By face. */
   private readonly others = new Map<Camera, Pass[]>();
-  private readonly freeIndices: number[] = [];
-  private count = 0;
   private frame = 0;
 
   constructor(private readonly placements: Placements<PaintedCrowd>) {
-    this.blocks = new Blocks(placements);
-    this.main = this.create();
-  }
-
-  get bytes(): number {
-    return this.list().reduce((sum, pass) => sum + pass.bytes, this.pools.bytes + this.blocks.bytes);
+    this.main = new Pass(this.placements, this);
   }
 
   list(): Pass[] {
@@ -34,7 +26,7 @@ export class Passes {
 
   passFor(camera: Camera, face: number): Pass {
     const faces = this.others.get(camera) ?? this.others.set(camera, []).get(camera)!;
-    const pass = (faces[face] ??= this.create());
+    const pass = (faces[face] ??= new Pass(this.placements, this));
     pass.usedAt = this.frame;
     return pass;
   }
@@ -51,18 +43,11 @@ export class Passes {
   }
 
   private dropIdle(frames: number): void {
-    this.blocks.sweep();
+    this.packers?.blocks.sweep();
     for (const [camera, faces] of this.others) {
       if (this.frame - faces[0].usedAt <= frames) continue;
       this.others.delete(camera);
-      for (const pass of faces) {
-        pass.dispose();
-        this.freeIndices.push(pass.index);
-      }
+      for (const pass of faces) pass.dispose();
     }
-  }
-
-  private create(): Pass {
-    return new Pass(this.freeIndices.pop() ?? this.count++, this.placements, this.pools, this.blocks);
   }
 }

@@ -36,7 +36,7 @@ export class AfterFrame {
     const { world } = this;
     this.isDue = false;
     // After a render that threw.
-    if (world.veils.isOn) world.endListing();
+    if (world.veils.isOn) world.loop.endListing();
     if (!world.isOpen) return;
     if (this.isSweepDue) this.sweep();
     if (this.switches.length > 0) this.switches.splice(0).forEach(this.tellOfSwitch);
@@ -50,13 +50,14 @@ export class AfterFrame {
   };
 
   private sweep(): void {
-    const { templates, workshop, files, figures, views } = this.world;
+    const { templates, workshop, files, figures, views, batching } = this.world;
     this.isSweepDue = false;
     templates.sweep();
-    const hasFreed = workshop.library.sweep();
+    const hasFreedChains = workshop.chains.sweep();
+    const hasFreedLooks = batching.loaded?.library.sweep() ?? false;
     workshop.materials.sweep();
     files.sweep();
     figures.loaded?.builds.sweep();
-    views.passes.nextFrame(hasFreed);
+    views.passes.nextFrame(hasFreedChains || hasFreedLooks);
   }
 }

@@ -1,5 +1,5 @@
 import type { LODStreamingStats } from '../core/store';
-import type { Frame } from './world';
+import type { Frame } from './loop';
 
 /** Something that streams into a world, and shares its loop, its memory budget and its figures. */
 export interface Feed {

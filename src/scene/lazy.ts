@@ -6,41 +6,53 @@ export interface ScriptHost {
   report(error: Error): void;
 }
 
+/** `loss` tells the app what goes amiss without the script. */
+export function explainScriptFailure(loss: string, cause: unknown): Error {
+  return new Error(`r3f-lod: ${loss}, as a script failed to load. Check the network, and reload the page.`, { cause });
+}
+
 /** Something that the first frame can do without, so that its code is fetched only once it is wanted. */
 export class Lazy<Thing> {
   loaded: Thing | null = null;
+  /** True once a frame has wanted it in vain. */
+  hasFailed = false;
   private loading: Promise<Thing> | null = null;
-  private isWanted = false;
+  private waiting: (() => void)[] | null = null;
 
-  /** `loss` tells the app what goes amiss if the script cannot be fetched. */
+  /** `create` may return the thing itself where its script is at hand. */
   constructor(
     private readonly host: ScriptHost,
     private readonly loss: string,
-    private readonly create: () => Promise<Thing>,
+    private readonly create: () => Thing | Promise<Thing>,
   ) {}
 
   /** For work that can wait for it, and that fails without it. */
   load(): Promise<Thing> {
-    return (this.loading ??= this.create().then((thing) => (this.loaded = thing)));
+    if (this.loading) return this.loading;
+    const made = this.create();
+    if (!(made instanceof Promise)) this.loaded = made;
+    return (this.loading = Promise.resolve(made).then((thing) => (this.loaded = thing)));
   }
 
-  /** For a frame, which cannot wait. Null until it has come; then `onLoad` is called, and the world is drawn again. */
-  want(onLoad?: () => void): Thing | null {
-    if (this.loaded) return this.loaded;
-    if (onLoad) this.load().then(onLoad, () => {});
-    if (!this.isWanted) void this.loadForHost();
-    return null;
+  /** For a frame, which cannot wait. While this is null, `onEnd` is called when it comes or fails. */
+  want(onEnd?: () => void): Thing | null {
+    if (this.loaded || this.hasFailed) return this.loaded;
+    if (!this.waiting) void this.loadForHost();
+    if (onEnd && !this.loaded) this.waiting!.push(onEnd);
+    return this.loaded;
   }
 
   private async loadForHost(): Promise<void> {
     const { host } = this;
-    this.isWanted = true;
+    const loading = this.load();
+    if (this.loaded) return;
+    this.waiting = [];
     host.pendingScripts++;
-    try {
-      await this.load();
-    } catch (cause) {
-      host.report(new Error(`r3f-lod: ${this.loss}, as a script failed to load.`, { cause }));
-    }
+    await loading.catch((cause: unknown) => {
+      this.hasFailed = true;
+      host.report(explainScriptFailure(this.loss, cause));
+    });
+    for (const onEnd of this.waiting.splice(0)) onEnd();
     host.pendingScripts--;
     host.redraw();
   }

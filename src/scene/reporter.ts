@@ -56,12 +56,13 @@ export class Reporter {
   }
 
   private measure(): LODStats {
-    const { views, population, workshop, feeds, figures } = this.world;
+    const { views, population, batching, feeds, figures } = this.world;
     const { list, selection } = views.main;
+    const batchDraws = views.main.countDraws(this.renderer.extensions.has('WEBGL_multi_draw'));
     return {
       triangles: list.triangles,
       sourceTriangles: list.sourceTriangles,
-      draws: views.main.countDraws(this.renderer.extensions.has('WEBGL_multi_draw')),
+      draws: batchDraws + (figures.loaded?.countDraws(views.main) ?? 0),
       objects: population.placements.count,
       objectsInFrustum: list.objectsInFrustum,
       objectsDrawn: list.objectsDrawn,
@@ -69,7 +70,7 @@ export class Reporter {
       fades: list.fades,
       effectivePixelError: selection.pixelError * selection.errorScale * feeds.errorScale,
       excessTriangles: views.budget.excess,
-      memoryBytes: workshop.library.bytes + views.passes.bytes + feeds.bytes + (figures.loaded?.bytes ?? 0),
+      memoryBytes: (batching.loaded?.bytes ?? 0) + feeds.bytes + (figures.loaded?.bytes ?? 0),
       streaming: feeds.measure(),
       progress: { done: this.total - this.pending, total: this.total },
     };

@@ -2,7 +2,9 @@ import type { Material } from 'three';
 import type { Sections } from '../core/sections';
 import type { SharedPool } from '../core/shared-pool';
 import type { SlicedJobs } from '../core/sliced-jobs';
-import type { Library } from './models/library';
+import type { Batching } from './batching';
+import type { Lazy } from './lazy';
+import type { LevelChain } from './placing/level-outfit';
 import type { MaterialWatch } from './watch/material-watch';
 
 export interface Clock {
@@ -20,7 +22,8 @@ export interface Workshop {
   readonly jobs: SlicedJobs;
   readonly materials: SharedPool<Material, MaterialWatch>;
   readonly sections: Sections;
-  readonly library: Library;
+  readonly chains: SharedPool<number, LevelChain>;
+  readonly batching: Lazy<Batching>;
 }
 
 /** One who is told when something it uses has changed or failed. */

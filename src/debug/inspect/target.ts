@@ -38,7 +38,7 @@ const box = new Box3();
 const matrix = new Matrix4();
 
 /** The nearest of the world's objects at a point of the canvas, from -1 to 1 each way. */
-export function findTarget({ camera, root }: World, pointer: Vector2): Target | null {
+export function findTarget({ loop: { camera }, root }: World, pointer: Vector2): Target | null {
   if (!camera) return null;
   const raycaster = new Raycaster();
   raycaster.setFromCamera(pointer, camera);

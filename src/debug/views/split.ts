@@ -15,7 +15,7 @@ export function showSource(world: World, share: { readonly current: number }): (
   const twins = new WeakMap<Camera, Camera>();
 
   const stop = afterEachFrame(world, () => {
-    const camera = world.camera!;
+    const camera = world.loop.camera!;
     const twin = twins.get(camera) ?? twins.set(camera, camera.clone()).get(camera)!;
     twin.copy(camera, false).matrixWorldAutoUpdate = false;
     const { forceLevel } = picker;

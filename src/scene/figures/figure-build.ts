@@ -3,9 +3,10 @@ import { BufferAttribute, type BufferGeometry } from 'three';
 import type { Builder } from '../../levels/builder';
 import { joinRuns, type FigureLevel, type Rig } from '../../levels/figure/figure-model';
 import type { Draw, DrawLevel } from '../../render/draw';
+import type { Library } from '../models/library';
 import { describeSlots, type SourceLook } from '../models/source-material';
 import type { WorkerTask } from '../models/worker-pool';
-import { bufferOf } from '../watch/geometry-key';
+import { bufferOf } from '../watch/attributes';
 import type { MeshWatch } from '../watch/mesh-watch';
 import type { World } from '../world';
 import type { FigureShape } from './read-figure';
@@ -17,6 +18,7 @@ export class PosedLevel implements DrawLevel {
   readonly kind: string;
   readonly triangles: number;
   readonly error: number;
+  readonly runCount: number;
   readonly draws: Draw[] = [];
   readonly firstSlot = 0;
   readonly clusters = null;
@@ -30,6 +32,7 @@ export class PosedLevel implements DrawLevel {
     this.kind = number === 0 ? 'source' : 'mesh';
     this.triangles = runs.reduce((sum, run) => sum + run.length / 3, 0);
     this.error = error;
+    this.runCount = runs.filter((run) => run.length > 0).length;
   }
 }
 
@@ -48,12 +51,13 @@ export class FigureBuild implements WorkerTask {
     { mesh, runs, triangles }: MeshWatch,
     shape: FigureShape,
     private readonly world: World,
+    private readonly library: Library,
   ) {
     const slots = runs.map(({ material }) => ({ material, castShadow: false, receiveShadow: false }));
     this.input = { shape, look: describeSlots(slots, null) };
     this.geometry = mesh.geometry.clone();
     this.triangles = triangles;
-    world.workshop.library.workers.add(this);
+    library.workers.add(this);
   }
 
   get bytes(): number {
@@ -69,7 +73,7 @@ export class FigureBuild implements WorkerTask {
   async run(builder: Remote<Builder>): Promise<void> {
     const { shape, look } = this.input!;
     this.input = null;
-    const textures = await this.world.workshop.library.readTextures(look.textures, TEXTURE_SIZE_PX);
+    const textures = await this.library.readTextures(look.textures, TEXTURE_SIZE_PX);
     const { rig, levels } = await builder.buildFigure({ ...shape, materials: look.materials, textures });
 
     const { geometry } = this;
@@ -89,7 +93,7 @@ export class FigureBuild implements WorkerTask {
   }
 
   dispose(): void {
-    this.world.workshop.library.workers.cancel(this);
+    this.library.workers.cancel(this);
     this.geometry.dispose();
   }
 }

@@ -1,8 +1,9 @@
 import type { SkinnedMesh } from 'three';
 import type { SharedPool } from '../../core/shared-pool';
 import type { Steps } from '../../core/sliced-jobs';
+import type { Library } from '../models/library';
 import type { Owner } from '../placing/owner';
-import { bufferOf } from '../watch/geometry-key';
+import { bufferOf } from '../watch/attributes';
 import { IS_DEFORMED, type MeshWatch, type Run } from '../watch/mesh-watch';
 import type { NodeWatch } from '../watch/node-watch';
 import { FigureBuild } from './figure-build';
@@ -23,6 +24,7 @@ export class Figure {
     private readonly node: NodeWatch,
     private readonly owner: Owner,
     private readonly builds: SharedPool<number, FigureBuild>,
+    private readonly library: Library,
   ) {}
 
   /** Call before each render. */
@@ -58,7 +60,7 @@ export class Figure {
     const { builds, owner } = this;
     const key = yield* hashFigure(watch);
     const shape = builds.find(key) ? null : yield* readFigure(watch);
-    this.use(builds.acquire(key, () => new FigureBuild(watch, shape!, owner.world)));
+    this.use(builds.acquire(key, () => new FigureBuild(watch, shape!, owner.world, this.library)));
     this.job = null;
     owner.wake();
   }

@@ -1,10 +1,11 @@
 import { SharedPool } from '../../core/shared-pool';
 import type { Pass } from '../../render/pass';
+import type { Library } from '../models/library';
 import type { Owner } from '../placing/owner';
 import type { NodeWatch } from '../watch/node-watch';
 import type { World } from '../world';
 import { Figure } from './figure';
-import type { FigureBuild } from './figure-build';
+import { PosedLevel, type FigureBuild } from './figure-build';
 import { LevelSwapper } from './level-swapper';
 
 /** A world's skinned and morphed meshes. They stay loose, and selection chooses which triangles three draws. */
@@ -14,7 +15,10 @@ export class Figures {
   private readonly byOwner = new Map<Owner, Map<NodeWatch, Figure>>();
   private readonly all = new Set<Figure>();
 
-  constructor(world: World) {
+  constructor(
+    world: World,
+    private readonly library: Library,
+  ) {
     this.swapper = new LevelSwapper(world);
   }
 
@@ -22,10 +26,23 @@ export class Figures {
     return [...this.builds.values()].reduce((sum, build) => sum + build.bytes, 0);
   }
 
-  /** Says which of them a component has now. */
-  set(owner: Owner, nodes: readonly NodeWatch[]): void {
+  /** A figure takes a draw for each of its materials. */
+  countDraws({ list }: Pass): number {
+    let draws = 0;
+    for (let entry = 0; entry < list.length; entry++) {
+      const level = list.levels[entry];
+      if (level instanceof PosedLevel) draws += level.runCount;
+    }
+    return draws;
+  }
+
+  /** Call when a component's loose things have changed. Authored levels are drawn as they are. */
+  followOwner(owner: Owner): void {
+    const nodes = owner.loose.nodes.filter((node) => node.mesh?.isDeformed && !owner.template!.layout.levelOf(node));
     const known = this.byOwner.get(owner) ?? new Map<NodeWatch, Figure>();
-    const figures = new Map(nodes.map((node) => [node, known.get(node) ?? new Figure(node, owner, this.builds)]));
+    const figures = new Map(
+      nodes.map((node) => [node, known.get(node) ?? new Figure(node, owner, this.builds, this.library)]),
+    );
     for (const [node, figure] of known) if (!figures.has(node) && this.all.delete(figure)) figure.dispose();
     for (const figure of figures.values()) this.all.add(figure);
     if (figures.size > 0) this.byOwner.set(owner, figures);

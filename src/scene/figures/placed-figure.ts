@@ -14,11 +14,6 @@ const posedBounds = emptyBox();
 
 /** The copies of one figure in the selection, with the bounds and errors of its present pose. */
 export class PlacedFigure extends PlacedPiece {
-  override readonly wardrobe = {
-    dress: (): Outfit => this.outfit,
-    restylePart: (): boolean => false,
-    reset(): void {},
-  };
   override readonly isPlanned = false;
   /** What three draws, by copy. */
   meshes: readonly Mesh[] = [];
@@ -79,5 +74,9 @@ export class PlacedFigure extends PlacedPiece {
     super.dispose();
     this.piece.anchor.mesh!.posedBounds = null;
     this.owner.placed.delete(this.piece);
+  }
+
+  protected override createOutfit(): Outfit {
+    return this.outfit;
   }
 }

@@ -1,13 +1,12 @@
-import { Matrix4, type BufferAttribute, type InterleavedBufferAttribute, type Mesh, type SkinnedMesh } from 'three';
+import { Matrix4, type Mesh, type SkinnedMesh } from 'three';
 import { Hasher } from '../../core/hasher';
 import type { Steps } from '../../core/sliced-jobs';
 import type { FigureModel, Skin } from '../../levels/figure/figure-model';
-import { ATTRIBUTE_NAMES } from '../../levels/merge-meshes';
-import type { Attributes } from '../../levels/source-model';
-import { hashAttributes } from '../watch/geometry-key';
+import { ATTRIBUTE_NAMES, type Attributes } from '../../levels/source-model';
+import { hashAttributes } from '../template/geometry-key';
+import type { AnyAttribute } from '../watch/attributes';
 import type { MeshWatch, Run } from '../watch/mesh-watch';
 
-type AnyAttribute = BufferAttribute | InterleavedBufferAttribute;
 export type FigureShape = Omit<FigureModel, 'materials' | 'textures'>;
 
 const VERTICES_PER_STEP = 20_000;

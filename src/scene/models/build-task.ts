@@ -44,7 +44,7 @@ export class BuildTask implements WorkerTask {
     }
     const [tree, atlases] = await Promise.all([
       builder.build({ materials: input.materials, textures }, input.recipe, model.copies),
-      library.atlases.load(),
+      library.atlases.load().catch(failForScript),
     ]);
     await this.uploadBakes(tree, atlases, signal);
     build.tree = tree;
@@ -64,4 +64,8 @@ export class BuildTask implements WorkerTask {
     }
     for (const child of children) await this.uploadBakes(child, atlases, signal);
   }
+}
+
+function failForScript(cause: unknown): never {
+  throw new Error('a script failed to load. Check the network, and reload the page.', { cause });
 }

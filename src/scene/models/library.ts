@@ -7,7 +7,7 @@ import { CopiedFinish, type Finish, type FinishStyle } from '../../render/finish
 import type { MapSizer } from '../../render/maps/map-sizer';
 import type { SharedMap } from '../../render/maps/shared-map';
 import type { Pass } from '../../render/pass';
-import type { TextureReader } from '../../render/texture-reader';
+import { TextureReader } from '../../render/texture-reader';
 import { Lazy } from '../lazy';
 import type { MaterialWatch } from '../watch/material-watch';
 import type { World } from '../world';
@@ -22,7 +22,7 @@ export class Library {
   readonly looks = new SharedPool<number, Pick<Look, 'hierarchy' | 'dispose'>>();
   readonly finishes = new SharedPool<number, Finish>();
   readonly atlases: Lazy<BakedShapes>;
-  private readonly textureReader: Lazy<TextureReader>;
+  private readonly textureReader: TextureReader;
   private readonly maps = new SharedPool<Texture, SharedMap>();
   private readonly mapSizer: Lazy<MapSizer>;
   private readonly modelsToSweep = new Set<Model>();
@@ -34,17 +34,14 @@ export class Library {
     this.atlases = new Lazy(world, 'billboards do not turn to the eye', async () => {
       const { BakedShapes } = await import('../../render/baked/baked-shapes');
       const atlases = new BakedShapes(world.renderer);
-      world.hooks.last.add(atlases.useEdgeSeal());
+      world.loop.hooks.last.add(atlases.useEdgeSeal());
       return atlases;
     });
     this.mapSizer = new Lazy(world, 'far textures keep their full size', async () => {
       const { MapSizer } = await import('../../render/maps/map-sizer');
       return new MapSizer(world.renderer);
     });
-    this.textureReader = new Lazy(world, 'textures cannot be read', async () => {
-      const { TextureReader } = await import('../../render/texture-reader');
-      return new TextureReader(world.renderer);
-    });
+    this.textureReader = new TextureReader(world.renderer);
   }
 
   get bytes(): number {
@@ -75,7 +72,7 @@ export class Library {
   /** One at a time, as each is a render and a read-back. */
   async readTextures(textures: readonly Texture[], mostSizePx: number): Promise<SourceTexture[]> {
     const read: SourceTexture[] = [];
-    for (const texture of textures) read.push(await (await this.textureReader.load()).read(texture, mostSizePx));
+    for (const texture of textures) read.push(await this.textureReader.read(texture, mostSizePx));
     return read;
   }
 
@@ -108,6 +105,6 @@ export class Library {
     this.sweep();
     this.workers.dispose();
     this.atlases.loaded?.dispose();
-    this.textureReader.loaded?.dispose();
+    this.textureReader.dispose();
   }
 }

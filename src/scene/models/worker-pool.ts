@@ -1,4 +1,4 @@
-import type { releaseProxy, Remote } from 'comlink';
+import { releaseProxy, wrap, type Remote } from 'comlink';
 import type { Builder } from '../../levels/builder';
 
 export interface WorkerTask {
@@ -89,7 +89,6 @@ export class WorkerPool {
   }
 
   private async hire(): Promise<Hand> {
-    const comlink = await import('comlink');
     const worker = this.options.createWorker?.() ?? new (await import('../../worker/index?worker&inline')).default();
     const failure = new Promise<never>((_resolve, reject) => {
       worker.addEventListener('error', ({ message = 'it could not start' }) => {
@@ -98,10 +97,10 @@ export class WorkerPool {
       });
     });
     failure.catch(() => {});
-    const builder = comlink.wrap<Builder>(worker);
+    const builder = wrap<Builder>(worker);
     const dismiss = (): void => {
       // Or comlink would keep a call that is never answered, and with it the task and its model.
-      builder[comlink.releaseProxy as typeof releaseProxy]();
+      builder[releaseProxy]();
       worker.terminate();
     };
     return { builder, failure, dismiss };

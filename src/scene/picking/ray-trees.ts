@@ -1,8 +1,9 @@
 import { BufferGeometry, FrontSide, Matrix4, Mesh, Ray, Sphere, type Intersection, type Raycaster } from 'three';
 import type { MeshBVH } from 'three-mesh-bvh';
+import type { SlicedJobs } from '../../core/sliced-jobs';
 import { mergeMeshes } from '../../levels/merge-meshes';
+import type { WorkerPool } from '../models/worker-pool';
 import type { MeshWatch } from '../watch/mesh-watch';
-import type { Workshop } from '../workshop';
 import { TriangleBoxes } from './triangle-boxes';
 
 interface Trees {
@@ -26,7 +27,10 @@ const localRay = new Ray();
 export class RayTrees {
   private readonly trees = new WeakMap<BufferGeometry, Trees>();
 
-  constructor(private readonly workshop: Workshop) {}
+  constructor(
+    private readonly jobs: SlicedJobs,
+    private readonly workers: WorkerPool,
+  ) {}
 
   /** As three's `Mesh.raycast`, for the mesh standing at `matrixWorld`. */
   cast(watch: MeshWatch, matrixWorld: Matrix4, raycaster: Raycaster): Intersection[] {
@@ -61,8 +65,8 @@ export class RayTrees {
   }
 
   private orderBvh(geometry: BufferGeometry, triangles: number, trees: Trees): void {
-    const { jobs, library } = this.workshop;
-    library.workers.add({
+    const { jobs, workers } = this;
+    workers.add({
       usefulness: () => Infinity,
       async run(builder) {
         const range = { geometry, start: 0, count: 3 * triangles, matrix: new Matrix4(), material: 0, part: 0 };

@@ -2,13 +2,16 @@ import { Box3, Matrix4, Sphere, Vector3, type Mesh } from 'three';
 import type { Box } from '../../core/box';
 import { Hasher, identityOf } from '../../core/hasher';
 import type { Metric } from '../../core/region';
+import type { Disposable } from '../../core/shared-pool';
 import { createDrawLevel } from '../../render/draw';
+import type { Batching } from '../batching';
 import { LevelGroup } from '../groups';
-import { findLevelErrors } from '../models/level-errors';
-import type { Library } from '../models/library';
 import type { Outfit } from '../models/outfit';
-import type { WorkerPool } from '../models/worker-pool';
+import type { Bundle } from '../template/bundle';
 import type { Piece } from '../template/piece';
+import type { Workshop } from '../workshop';
+
+export type LevelChain = Pick<Outfit, 'hierarchy'> & Disposable;
 
 const NOTHING = createDrawLevel('none', []);
 /** Levels that cannot be measured, such as skinned ones, give way at a quarter of the screen, then at each third of that. */
@@ -16,7 +19,7 @@ const FIRST_COVERAGE = 0.25;
 const COVERAGE_STEP = 3;
 
 /** Joins the outfits of authored levels into one chain. An outfit is null where three draws the whole level. */
-export function dressLevels(piece: Piece, outfits: readonly (Outfit | null)[], { looks, workers }: Library): Outfit {
+export function dressLevels(piece: Piece, outfits: readonly (Outfit | null)[], { chains, batching }: Workshop): Outfit {
   const set = piece.set!;
   const colors: number[] = [];
   const levels = set.levels.map((_node, at) => {
@@ -24,7 +27,7 @@ export function dressLevels(piece: Piece, outfits: readonly (Outfit | null)[], {
     colors.push(...(outfits[at]?.colors ?? []));
     return createDrawLevel('authored', outfits[at]?.hierarchy.root.levels[0].draws ?? [], firstSlot);
   });
-  const { metric, thresholds } = findThresholds(piece, workers);
+  const { metric, thresholds } = findThresholds(piece, batching.loaded);
   if (thresholds.length > levels.length) levels.push(NOTHING);
 
   const isReady = levels.map((_level, at) => {
@@ -41,18 +44,18 @@ export function dressLevels(piece: Piece, outfits: readonly (Outfit | null)[], {
   // Thousands of components with the same levels share one chain, which selection then finds in the cache.
   const key = new Hasher().addText(metric).addAll(thresholds).addAll(standIns).addAll(bounds).add(radius);
   for (const outfit of outfits) key.add(outfit ? identityOf(outfit.hierarchy) : 0);
-  const chain = looks.acquire(key.digest(), () => ({
+  const chain = chains.acquire(key.digest(), () => ({
     hierarchy: { root, regionCount: 1, metric, standIns, provisional: false },
     dispose() {},
   }));
   const release = (): void => {
-    looks.release(chain);
+    chains.release(chain);
     for (const outfit of outfits) outfit?.release();
   };
   return { hierarchy: chain.hierarchy, colors, release };
 }
 
-function findThresholds({ set, bundles }: Piece, workers: WorkerPool): { metric: Metric; thresholds: number[] } {
+function findThresholds({ set, bundles }: Piece, batching: Batching | null): { metric: Metric; thresholds: number[] } {
   const { levels, thresholds: given } = set!;
   const finestOnly = levels.map((_node, at) => (at === 0 ? 0 : Infinity));
   if (given) return given.levelCount === levels.length ? given : { metric: 'error', thresholds: finestOnly };
@@ -62,14 +65,7 @@ function findThresholds({ set, bundles }: Piece, workers: WorkerPool): { metric:
       thresholds: levels.map((_node, at) => at && COVERAGE_STEP ** (at - 1) / FIRST_COVERAGE),
     };
   }
-  const isMerged = bundles.length > 0 && bundles.every((bundle) => bundle!.isReady);
-  const errors = isMerged
-    ? findLevelErrors(
-        bundles.map((bundle) => bundle!.model),
-        workers,
-      )
-    : null;
-  return { metric: 'error', thresholds: errors ?? finestOnly };
+  return { metric: 'error', thresholds: batching?.measureLevels(bundles as Bundle[]) ?? finestOnly };
 }
 
 /** Round all levels, whoever draws them. */

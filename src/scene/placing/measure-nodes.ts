@@ -1,5 +1,5 @@
 import { Box3, Matrix4, type BufferGeometry, type InstancedMesh, type Mesh } from 'three';
-import { bufferOf } from '../watch/geometry-key';
+import { bufferOf } from '../watch/attributes';
 import type { NodeWatch } from '../watch/node-watch';
 import type { Instances } from './instances';
 import type { Owner } from './owner';

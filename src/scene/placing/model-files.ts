@@ -1,6 +1,7 @@
 import { SharedPool } from '../../core/shared-pool';
 import type { LoadedModel, ModelLoader } from '../../stream/model-loader';
 import { request } from '../../stream/request';
+import { explainScriptFailure } from '../lazy';
 import type { Tileset } from '../streaming/tileset';
 import type { World } from '../world';
 
@@ -37,8 +38,8 @@ export class ModelFile {
 
   private async accept(model: LoadedModel, world: World): Promise<void> {
     if (model.tileset) {
-      const [{ Tileset }] = await importStreaming(world);
-      if (!this.download.signal.aborted) this.tileset = new Tileset(model.tileset, world);
+      const [{ Tileset }, atlases] = await importStreaming(world);
+      if (!this.download.signal.aborted) this.tileset = new Tileset(model.tileset, atlases, world);
     }
     // A file's scene is no node, and with a name it would be a part that holds all others.
     model.scene.name = '';
@@ -47,8 +48,14 @@ export class ModelFile {
 }
 
 /** The first tiles of most tilesets are bakes. */
-const importStreaming = ({ workshop }: World) =>
-  Promise.all([import('../streaming/tileset'), workshop.library.atlases.load()]);
+const importStreaming = ({ batching }: World) =>
+  Promise.all([import('../streaming/tileset'), batching.load().then(({ library }) => library.atlases.load())]).catch(
+    failToLoad,
+  );
+
+function failToLoad(cause: unknown): never {
+  throw explainScriptFailure('a model cannot be read', cause);
+}
 
 export class ModelFiles extends SharedPool<string, ModelFile> {
   private loader: ModelLoader | undefined;
@@ -80,7 +87,7 @@ export class ModelFiles extends SharedPool<string, ModelFile> {
   }
 
   private async importLoader(): Promise<ModelLoader> {
-    const { ModelLoader } = await import('../../stream/model-loader');
+    const { ModelLoader } = await import('../../stream/model-loader').catch(failToLoad);
     return (this.loader ??= new ModelLoader(this.world.renderer, this.world.options));
   }
 }

@@ -192,9 +192,15 @@ export class Owner extends Stance implements User {
     this.seenVersion = template?.layout.version ?? -1;
     this.seenCount = this.copyCount;
     if (template) this.loose.follow(template.listLoose());
-    this.world.figures.follow(this);
+    this.followFigures();
     this.placed.follow(template);
     if (template) reviewTemplate(template, this);
+  }
+
+  private followFigures(): void {
+    const { figures } = this.world;
+    if (this.loose.nodes.some(({ mesh }) => mesh?.isDeformed)) figures.want(() => this.followFigures());
+    figures.loaded?.followOwner(this);
   }
 
   /** Spares three, and the watching, what batches draw whole. */

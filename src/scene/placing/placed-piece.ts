@@ -3,10 +3,12 @@ import { Gate } from '../../core/dither';
 import { refill } from '../../core/placements';
 import type { Population } from '../../core/population';
 import type { Model } from '../models/model';
+import type { Outfit } from '../models/outfit';
 import type { Piece } from '../template/piece';
 import { Crowd } from './crowd';
+import { dressLevels } from './level-outfit';
 import type { Owner } from './owner';
-import { Wardrobe } from './wardrobe';
+import type { Wardrobe } from './wardrobe';
 
 const IDENTITY = new Matrix4();
 const pieceMatrix = new Matrix4();
@@ -18,7 +20,8 @@ const color = new Color();
 
 /** The copies of one piece that one component shows: one for each instance, and for each of a repeater's own. */
 export class PlacedPiece {
-  readonly wardrobe: Pick<Wardrobe, 'dress' | 'restylePart' | 'reset'>;
+  /** Null until a bundle has been dressed. */
+  wardrobe: Wardrobe | null = null;
   /** False for a piece that the template's layout does not list. */
   readonly isPlanned: boolean = true;
   /** Placement ids, by copy. */
@@ -38,7 +41,6 @@ export class PlacedPiece {
     readonly owner: Owner,
   ) {
     this.population = owner.world.population;
-    this.wardrobe = new Wardrobe(piece, owner.styles, () => owner.partTable!, owner.world.workshop.library);
   }
 
   /** Copies of the piece in each instance. */
@@ -74,11 +76,29 @@ export class PlacedPiece {
     return standIns ? (standIns[level] ?? standIns[0]) : 0;
   }
 
+  /** Forgets all that has been kept up to date part by part. */
+  forgetStyles(): void {
+    this.wardrobe?.dispose();
+    this.wardrobe = null;
+  }
+
   dispose(): void {
     this.resize(0, false);
     for (const crowd of this.crowds) crowd.dispose();
-    this.wardrobe.reset();
+    this.forgetStyles();
     this.useModels([]);
+  }
+
+  /** Null while there is nothing to draw. */
+  protected createOutfit(isTinted: boolean): Outfit | null {
+    const { piece, owner } = this;
+    const { workshop, batching } = owner.world;
+    const outfits = piece.bundles.map((bundle) => {
+      if (!bundle?.isReady) return null;
+      this.wardrobe ??= batching.loaded!.createWardrobe(piece, owner);
+      return this.wardrobe.dress(bundle, isTinted);
+    });
+    return piece.set ? dressLevels(piece, outfits, workshop) : outfits[0];
   }
 
   private countVersions(): number {
@@ -97,13 +117,13 @@ export class PlacedPiece {
     this.useModels(this.piece.bundles.flatMap((bundle) => (bundle ? [bundle.model] : [])));
     this.dressedAt = this.countVersions();
     this.needsDress = false;
-    const outfit = this.wardrobe.dress(false);
+    const outfit = this.createOutfit(false);
     if (!outfit) return;
     if (crowds.length === 0) return void crowds.push(new Crowd(this, outfit));
 
     const before = crowds[0].hierarchy.root;
     crowds[0].wear(outfit);
-    crowds[1]?.wear(this.wardrobe.dress(true)!);
+    crowds[1]?.wear(this.createOutfit(true)!);
     const { root } = outfit.hierarchy;
     // Where the levels are the same ones in other materials, the copies stay at theirs.
     const isSameChain = String(root.thresholds) === String(before.thresholds) && crowds.length === 1;
@@ -162,7 +182,7 @@ export class PlacedPiece {
   }
 
   private addTintedCrowd(): Crowd {
-    const crowd = new Crowd(this, this.wardrobe.dress(true)!);
+    const crowd = new Crowd(this, this.createOutfit(true)!);
     crowd.instanceColors = new Float32Array(this.ids.length * 3);
     this.population.house(crowd, [], this.ids.length, !this.levelGates);
     this.crowds.push(crowd);

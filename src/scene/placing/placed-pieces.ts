@@ -50,7 +50,7 @@ export class PlacedPieces extends Map<Piece, PlacedPiece> {
   restyleAll(): void {
     this.partSeats.clear();
     for (const placed of this.values()) {
-      placed.wardrobe.reset();
+      placed.forgetStyles();
       placed.needsDress = true;
     }
   }
@@ -62,7 +62,7 @@ export class PlacedPieces extends Map<Piece, PlacedPiece> {
       const seats = this.partSeats.get(changed[at]) ?? this.findSeats(changed[at], template);
       for (let each = 0; each < seats.length; each++) {
         const { placed, bundle, part, nearest } = seats[each];
-        if (placed.wardrobe.restylePart(bundle, part, nearest)) placed.needsDress = true;
+        if (placed.wardrobe?.restylePart(bundle, part, nearest) ?? true) placed.needsDress = true;
       }
     }
     changed.length = 0;

@@ -4,50 +4,27 @@ import { dressBillboard } from '../models/billboard';
 import type { Library } from '../models/library';
 import { dressModel, type Outfit } from '../models/outfit';
 import type { Bundle } from '../template/bundle';
-import type { LODPartInfo, PartTable } from '../template/part-table';
+import type { LODPartInfo } from '../template/part-table';
 import type { Piece } from '../template/piece';
 import { BundleStyles, dressWhole } from './bundle-styles';
-import { dressLevels } from './level-outfit';
-import type { PartStyles } from './part-styles';
+import type { Owner } from './owner';
 import { Style } from './style';
 
 const LEVELS: Recipe = { kind: 'levels', bake: true };
 /** Up to this many meshes that are all styled alike are dressed as a whole, which keeps their bakes and instancing. */
 const MOST_TO_COMPARE = 64;
 
-/** Dresses one piece in one component's styles. */
+/** Dresses the bundles of one piece in one component's styles. */
 export class Wardrobe {
   private bundleStyles: Map<Bundle, BundleStyles> | null = null;
 
-  /** `getTable` is called only once a part has a style. */
   constructor(
     private readonly piece: Piece,
-    private readonly styles: PartStyles,
-    private readonly getTable: () => PartTable,
+    private readonly owner: Owner,
     private readonly library: Library,
   ) {}
 
-  /** Null while there is nothing to draw. */
-  dress(isTinted: boolean): Outfit | null {
-    const { piece } = this;
-    const outfits = piece.bundles.map((bundle) => (bundle?.isReady ? this.dressBundle(bundle, isTinted) : null));
-    return piece.set ? dressLevels(piece, outfits, this.library) : outfits[0];
-  }
-
-  /** Follows one part's style, and tells whether the piece must be dressed again. */
-  restylePart(bundle: Bundle, part: number, nearest: LODPartInfo | null): boolean {
-    const bundleStyles = this.bundleStyles?.get(bundle);
-    if (!bundleStyles || bundle.members.length <= MOST_TO_COMPARE) return true;
-    return bundleStyles.set(part, this.styles.resolveBatched(nearest), this.styles.whole);
-  }
-
-  /** Forgets all that `restylePart` has kept up to date. */
-  reset(): void {
-    for (const bundleStyles of this.bundleStyles?.values() ?? []) bundleStyles.dispose();
-    this.bundleStyles = null;
-  }
-
-  private dressBundle(bundle: Bundle, isTinted: boolean): Outfit {
+  dress(bundle: Bundle, isTinted: boolean): Outfit {
     const { piece, library } = this;
     const { model, slots, omitted, disguise } = bundle;
     const dress = { ...this.styleOf(bundle), slots, omitted, isTinted };
@@ -59,14 +36,26 @@ export class Wardrobe {
     return dressBillboard(disguise.map, matrix, { ...dress, recipe: null }, library);
   }
 
+  /** Follows one part's style, and tells whether the piece must be dressed again. */
+  restylePart(bundle: Bundle, part: number, nearest: LODPartInfo | null): boolean {
+    const bundleStyles = this.bundleStyles?.get(bundle);
+    if (!bundleStyles || bundle.members.length <= MOST_TO_COMPARE) return true;
+    const { styles } = this.owner;
+    return bundleStyles.set(part, styles.resolveBatched(nearest), styles.whole);
+  }
+
+  dispose(): void {
+    for (const bundleStyles of this.bundleStyles?.values() ?? []) bundleStyles.dispose();
+  }
+
   private styleOf(bundle: Bundle): ReturnType<BundleStyles['dress']> {
-    const { styles } = this;
+    const { styles } = this.owner;
     const { members } = bundle;
     let bundleStyles = this.bundleStyles?.get(bundle);
     if (bundleStyles && members.length > MOST_TO_COMPARE) return bundleStyles.dress(styles.whole);
     if (styles.size === 0) return dressWhole(styles.whole);
 
-    const table = this.getTable();
+    const table = this.owner.partTable!;
     const first = new Style().inherit(styles.resolveBatched(table.partOf(members[0])));
     const isUniform = members.every((node) => styles.resolveBatched(table.partOf(node)).looksLike(first));
     if (isUniform && members.length <= MOST_TO_COMPARE) return dressWhole(first);

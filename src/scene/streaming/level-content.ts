@@ -104,8 +104,7 @@ export class LevelContent implements TileContent {
 
   /** In textures of its own, so that freeing it gives the memory back. */
   private async uploadBake(bake: Bake, signal: AbortSignal): Promise<void> {
-    const { streamer } = this.tileset;
-    const atlases = await streamer.world.workshop.library.atlases.load();
+    const { streamer, atlases } = this.tileset;
     await streamer.uploads.turn(MAPS_PER_BAKE * bake.maps.color.length, signal);
     const before = atlases.bytes;
     const { shape, finish } = (this.baked = atlases.add(bake, {}, true));

@@ -12,7 +12,7 @@ export function budgetBytesOf({ store }: World): number {
 
 /** What `feed.bytes` may grow to: all that the others leave, and at least an equal share. */
 export function roomBytesFor(feed: Feed, world: World): number {
-  const { workshop, views, feeds } = world;
-  const roomBytes = budgetBytesOf(world) - workshop.library.bytes - views.passes.bytes;
+  const { batching, feeds } = world;
+  const roomBytes = budgetBytesOf(world) - (batching.loaded?.bytes ?? 0);
   return Math.max(roomBytes - (feeds.bytes - feed.bytes), Math.min(roomBytes, roomBytes / feeds.size));
 }

@@ -1,6 +1,7 @@
 import { Box3, Group, Matrix4, type Intersection, type Raycaster } from 'three';
 import type { PartRows } from '../../stream/part-rows';
 import type { Outfit } from '../models/outfit';
+import { forEachCopyOnRay } from '../picking/cast-at-batches';
 import type { Owner } from '../placing/owner';
 import { PlacedPiece } from '../placing/placed-piece';
 import type { LODPartInfo } from '../template/part-table';
@@ -20,11 +21,6 @@ const matrix = new Matrix4();
 
 /** A tileset as one component shows it: once, or once for each instance. */
 export class PlacedTiles extends PlacedPiece {
-  override readonly wardrobe = {
-    dress: (isTinted: boolean): Outfit | null => this.dressTiles(isTinted),
-    restylePart: (): boolean => false,
-    reset: (): void => this.forgetStyles(),
-  };
   readonly shownParts: StreamedParts;
   private tileStyles: TileStyles | null = null;
   /** By region, then by instance. */
@@ -74,8 +70,8 @@ export class PlacedTiles extends PlacedPiece {
     return this.rows!.partOf(object.userData.row);
   }
 
-  castRay(copy: number, raycaster: Raycaster, hits: Intersection[]): void {
-    castAtTiles(this, copy, raycaster, hits);
+  castRay(raycaster: Raycaster, hits: Intersection[]): void {
+    forEachCopyOnRay(this, raycaster.ray, (copy) => castAtTiles(this, copy, raycaster, hits));
   }
 
   override refresh(ownerMoved: boolean): void {
@@ -115,13 +111,17 @@ export class PlacedTiles extends PlacedPiece {
   override dispose(): void {
     this.dropGuests(() => true);
     this.shownParts.dispose();
-    this.forgetStyles();
     super.dispose();
     this.tileset.users.delete(this);
     this.owner.placed.delete(this.piece);
   }
 
-  private dressTiles(isTinted: boolean): Outfit {
+  override forgetStyles(): void {
+    this.tileStyles?.dispose();
+    this.tileStyles = null;
+  }
+
+  protected override createOutfit(isTinted: boolean): Outfit {
     const { tileset, tileStyles: parts } = this;
     const { color, emissive, shownOpacity: opacity } = this.owner.styles.whole;
     const look = TileLook.acquire(tileset, { emissive, opacity, isColored: isTinted || !!color, parts });
@@ -150,11 +150,6 @@ export class PlacedTiles extends PlacedPiece {
     if (this.guests.size === 0) return;
     const sorted = sortRows(changedRows);
     this.dropGuests(({ node }) => node.copies !== null && rowsIn(node, sorted).length > 0);
-  }
-
-  private forgetStyles(): void {
-    this.tileStyles?.dispose();
-    this.tileStyles = null;
   }
 
   private dropGuests(isStale: (guests: Guests) => boolean): void {

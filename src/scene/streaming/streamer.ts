@@ -112,7 +112,7 @@ export class Streamer implements Feed {
 
   private plan(): void {
     const { world, cache, errorScale } = this;
-    if (!world.camera) return;
+    if (!world.loop.camera) return;
     const roomBytes = roomBytesFor(this, world) + this.sheetBytes;
     cache.limitBytes = Math.max(0, roomBytes * (1 - SPARE_SHARE));
     this.isPlanDue = !this.planner.plan();

@@ -48,7 +48,7 @@ export class TilePlanner {
   plan(): boolean {
     const { world, cache, survey, heading } = this;
     const { selection } = world.views.main;
-    if (!world.views.isFrozen) heading.follow(world.camera!, world.workshop.clock.now, selection.view);
+    if (!world.views.isFrozen) heading.follow(world.loop.camera!, world.workshop.clock.now, selection.view);
     cache.isHurried = heading.isMoving;
 
     const fits = this.fitViews();

@@ -3,6 +3,7 @@ import { SharedPool } from '../../core/shared-pool';
 import { decodeCopies } from '../../levels/tileset/copies-file';
 import type { PartTable, TileLevel } from '../../levels/tileset/format';
 import { readIndex, type TilesetIndex } from '../../levels/tileset/read-index';
+import type { BakedShapes } from '../../render/baked/baked-shapes';
 import { Decoders } from '../../stream/decoders';
 import { nameOfUrl } from '../../stream/answer';
 import type { TilesetFile } from '../../stream/model-loader';
@@ -43,6 +44,7 @@ export class Tileset implements TileMaker<LevelContent> {
   /** Throws when the index is damaged or too new. */
   constructor(
     private readonly file: TilesetFile,
+    readonly atlases: BakedShapes,
     world: World,
   ) {
     this.server = new TileServer(file.url, world.options);

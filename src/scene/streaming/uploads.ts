@@ -80,7 +80,8 @@ export class Uploads {
 
   private async compileVariant(draw: Draw, variant: number): Promise<void> {
     await this.turn(BYTES_PER_FRAME, this.lifetime.signal);
-    const { renderer, camera, root } = this.world;
+    const { renderer, loop, root } = this.world;
+    const { camera } = loop;
     let scene: Object3D = root;
     while (scene.parent) scene = scene.parent;
     if (!camera || scene === root || renderer.getContext().isContextLost()) return;

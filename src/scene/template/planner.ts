@@ -1,7 +1,7 @@
-import type { Steps } from '../../core/sliced-jobs';
-import { hashGeometry } from '../watch/geometry-key';
-import type { Workshop } from '../workshop';
+import type { SlicedJobs, Steps } from '../../core/sliced-jobs';
+import type { Library } from '../models/library';
 import type { Bundle } from './bundle';
+import { hashGeometry } from './geometry-key';
 import type { Piece } from './piece';
 import { isPlannable, planLevels, planPieces } from './plan';
 import type { Template } from './template';
@@ -13,7 +13,8 @@ export class Planner {
 
   constructor(
     private readonly template: Template,
-    private readonly workshop: Workshop,
+    private readonly jobs: SlicedJobs,
+    private readonly library: Library,
   ) {}
 
   get isBusy(): boolean {
@@ -22,24 +23,21 @@ export class Planner {
 
   request(): void {
     this.isDue = true;
-    if (!this.job) this.workshop.jobs.add((this.job = this.run()));
+    if (!this.job) this.jobs.add((this.job = this.run()));
   }
 
   dispose(): void {
-    if (this.job) this.workshop.jobs.cancel(this.job);
+    if (this.job) this.jobs.cancel(this.job);
   }
 
   private *run(): Steps {
-    const { template } = this;
     while (this.isDue) {
       this.isDue = false;
       yield* this.hashGeometries();
       for (const piece of this.plan()) yield* this.merge(piece);
     }
     this.job = null;
-    template.hasBeenPlanned = true;
-    template.layout.version++;
-    template.wakeUsers();
+    this.template.endPlanning();
   }
 
   private *hashGeometries(): Steps {
@@ -55,7 +53,7 @@ export class Planner {
 
   private plan(): Piece[] {
     const { nodes, root, layout } = this.template;
-    const { library } = this.workshop;
+    const { library } = this;
     const free = nodes.filter((node) => isPlannable(node) && !layout.seating.seatOf(node) && !layout.levelOf(node));
     const sets = [...layout.pieces].filter(({ set, bundles }) => set && bundles.length === 0);
     for (const piece of sets) planLevels(piece, library);

@@ -6,7 +6,7 @@ import { NodeWatch } from '../watch/node-watch';
 import type { User, Workshop } from '../workshop';
 import { Layout } from './layout';
 import { findLevelSets } from './level-set';
-import { Planner } from './planner';
+import type { Planner } from './planner';
 
 /** A graph of the user's, sorted into pieces that the kit draws and loose things that three draws. It follows the graph. */
 export class Template {
@@ -17,7 +17,9 @@ export class Template {
   nodes: NodeWatch[] = [];
   /** False until its meshes have been merged for the first time. */
   hasBeenPlanned = false;
-  private readonly planner: Planner;
+  /** Null until the script for batches has come. */
+  private planner: Planner | null = null;
+  private isDisposed = false;
   private readonly restructured: NodeWatch[] = [];
   private polledAt = -1;
   private cursor = 0;
@@ -30,13 +32,12 @@ export class Template {
     private readonly workshop: Workshop,
   ) {
     this.root = new NodeWatch(object, null, isMounted, workshop);
-    this.planner = new Planner(this, workshop);
-    this.layout = new Layout(isMounted, () => this.planner.request());
+    this.layout = new Layout(isMounted, () => this.replan());
     this.followStructure();
   }
 
   get isPlanning(): boolean {
-    return this.planner.isBusy;
+    return this.planner?.isBusy ?? !this.workshop.batching.hasFailed;
   }
 
   /** What no bundle draws. */
@@ -57,12 +58,19 @@ export class Template {
     this.wakeUsers();
   }
 
+  endPlanning(): void {
+    this.hasBeenPlanned = true;
+    this.layout.version++;
+    this.wakeUsers();
+  }
+
   wakeUsers(): void {
     for (const user of this.users) user.wake();
   }
 
   dispose(): void {
-    this.planner.dispose();
+    this.isDisposed = true;
+    this.planner?.dispose();
     for (const piece of this.layout.pieces) this.layout.drop(piece);
     for (const node of this.nodes) node.mesh?.dispose();
   }
@@ -119,10 +127,19 @@ export class Template {
     this.followStructure();
   }
 
+  /** If the script for batches fails, the meshes stay loose. */
+  private replan(): void {
+    if (this.isDisposed) return;
+    const { batching } = this.workshop;
+    this.planner ??= batching.want(() => this.replan())?.createPlanner(this) ?? null;
+    if (batching.hasFailed) this.endPlanning();
+    else this.planner?.request();
+  }
+
   private followStructure(): void {
     this.nodes = this.root.list();
     this.cursor %= this.nodes.length;
     this.layout.followSets(findLevelSets(this.root, this.authored));
-    this.planner.request();
+    this.replan();
   }
 }

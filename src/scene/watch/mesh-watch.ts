@@ -2,8 +2,8 @@ import { InstancedMesh, Mesh, SkinnedMesh, type Box3, type BufferGeometry, type 
 import { Hasher, identityOf } from '../../core/hasher';
 import { Unrest } from '../../core/unrest';
 import type { Workshop } from '../workshop';
+import { bufferOf, listAttributes, type VertexBuffer } from './attributes';
 import { Change } from './change';
-import { bufferOf, listAttributes, type VertexBuffer } from './geometry-key';
 import { MaterialWatch } from './material-watch';
 
 /** A run of a mesh's triangles with one material, in indices, or in vertices when there is no index. */

@@ -232,3 +232,10 @@ test.each(inject('modelFiles').filter((file) => file.startsWith('animated/')))(
     }
   },
 );
+
+test('stats count the draws of animated meshes', async () => {
+  const world = await openWorld(PLAN_VIEW);
+  const instances = [-3, 0, 3, 100].map((y) => ({ position: [-3, y, 0] as const }));
+  await world.show(lit(<ScreenLOD object={createArm(12, 23)} instances={instances} />));
+  expect([world.stats.draws, world.stage.drawn.draws]).toEqual([3, 3]);
+});

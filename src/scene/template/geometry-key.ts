@@ -1,23 +1,11 @@
-import type { BufferAttribute, BufferGeometry, InterleavedBuffer, InterleavedBufferAttribute } from 'three';
+import type { BufferGeometry } from 'three';
 import { Hasher } from '../../core/hasher';
 import type { Steps } from '../../core/sliced-jobs';
-import { ATTRIBUTE_NAMES } from '../../levels/merge-meshes';
-
-type AnyAttribute = BufferAttribute | InterleavedBufferAttribute;
-export type VertexBuffer = BufferAttribute | InterleavedBuffer;
+import { bufferOf, listAttributes, type AnyAttribute, type VertexBuffer } from '../watch/attributes';
 
 const WORDS_PER_STEP = 200_000;
 /** By buffer, as thousands of small geometries may share one huge one. */
 const bufferKeys = new WeakMap<VertexBuffer, { version: number; key: number }>();
-
-export function bufferOf(attribute: AnyAttribute): VertexBuffer {
-  return 'data' in attribute ? attribute.data : attribute;
-}
-
-/** The index and the attributes that three's own materials read; null for each that is missing. */
-export function listAttributes(geometry: BufferGeometry): (AnyAttribute | null)[] {
-  return [geometry.index, ...ATTRIBUTE_NAMES.map((name) => geometry.attributes[name] ?? null)];
-}
 
 /** A key that is equal for geometries with the same content. */
 export function hashGeometry(geometry: BufferGeometry): Steps<number> {

@@ -1,0 +1,176 @@
+import type { Object3D, Vector3 } from 'three';
+import { SOLID } from '../core/dither';
+import type { DrawList } from '../core/draw-list';
+import { MIRRORED, SHEARED, type Placements } from '../core/placements';
+import type { Selection } from '../core/selection';
+import { Batch, type Packing } from './batch';
+import type { Blocks } from './blocks';
+import { Variant, VARIANT_COUNT } from './copies-mesh';
+import type { DrawLevel, PaintedCrowd } from './draw';
+import { PageFill, type PoolPage } from './pool-page';
+import { ShapePools } from './shape-pool';
+
+/** A batch that this many packings in a row have not used gives its buffers back. */
+const IDLE_PACKINGS = 600;
+
+/** Turns one pass's selection into the meshes that draw it. */
+export class Packer implements Packing {
+  private packings = 0;
+  private readonly objects: Object3D[] = [];
+  private objectCount = 0;
+  private pooledCopies = 0;
+  private readonly batches = new Set<Batch>();
+  private readonly active: Batch[] = [];
+  private activeCount = 0;
+  private readonly fills = new WeakMap<PoolPage, PageUse>();
+  private readonly pagesInUse: PageUse[] = [];
+  private pageCount = 0;
+
+  /** `index` is unique among a world's live packers. */
+  constructor(
+    readonly index: number,
+    private readonly selection: Selection<DrawLevel>,
+    readonly placements: Placements<PaintedCrowd>,
+    private readonly pools: ShapePools,
+    private readonly blocks: Blocks,
+  ) {}
+
+  get list(): DrawList<DrawLevel> {
+    return this.selection.list;
+  }
+
+  get origin(): Vector3 {
+    return this.selection.view.eye;
+  }
+
+  get bytes(): number {
+    return [...this.batches].reduce((sum, batch) => sum + batch.bytes, 0);
+  }
+
+  countDraws(hasMultiDraw: boolean): number {
+    const fills = this.pagesInUse.slice(0, this.pageCount).flatMap((use) => use.offered);
+    const pooled = hasMultiDraw ? fills.filter((fill) => fill.batchCount > 0).length : this.pooledCopies;
+    return this.objectCount - this.pageCount + pooled;
+  }
+
+  /** `mayGrowPools` must be false while a render is under way. */
+  pack(mayGrowPools: boolean): void {
+    this.packings++;
+    this.objectCount = this.activeCount = this.pageCount = this.pooledCopies = 0;
+    for (let entry = 0; entry < this.list.length; entry++) this.sortIntoBatches(entry);
+
+    const { active, pools } = this;
+    for (let at = 0; at < this.activeCount; at++) {
+      if (!active[at].place && ShapePools.suits(active[at])) pools.apply(active[at]);
+    }
+    if (mayGrowPools) pools.admit();
+    for (let at = 0; at < this.activeCount; at++) {
+      if (active[at].place && ShapePools.suits(active[at])) this.addToPage(active[at]);
+      else active[at].pack(this);
+    }
+    if (this.objects.length !== this.objectCount) this.objects.length = this.objectCount;
+    if (this.packings % IDLE_PACKINGS === 0) this.dropIdleBatches(IDLE_PACKINGS);
+  }
+
+  show(object: Object3D): void {
+    this.objects[this.objectCount++] = object;
+  }
+
+  /** The meshes for the traversal that is about to start. */
+  offer(): Object3D[] {
+    for (let at = 0; at < this.pageCount; at++) this.pagesInUse[at].page.offer(this.pagesInUse[at].offered);
+    return this.objects;
+  }
+
+  /** Lets go of what earlier packings pointed at, after models have been freed. */
+  trim(): void {
+    this.active.length = this.activeCount;
+    this.pagesInUse.length = this.pageCount;
+  }
+
+  dispose(): void {
+    this.dropIdleBatches(0);
+  }
+
+  private sortIntoBatches(entry: number): void {
+    const { list, placements } = this;
+    const id = list.placements[entry];
+    const crowd = placements.owners[id]!;
+    const flags = placements.flags[id];
+    const isShadow = this.selection.shadowOf !== null;
+    const block = list.isBlock[entry] ? list.cells[entry] : null;
+    const { draws, firstSlot } = list.levels[entry];
+    const shared =
+      (flags & SHEARED ? Variant.oneByOne : flags & MIRRORED ? Variant.mirrored : 0) |
+      (list.dithers[entry] === SOLID ? 0 : Variant.fading);
+
+    for (let at = 0; at < draws.length; at++) {
+      const draw = draws[at];
+      if (isShadow && !(draw.castShadow || crowd.castShadow)) continue;
+      const variant = shared | (draw.receiveShadow || crowd.receiveShadow ? Variant.receivesShadow : 0);
+      if (block) {
+        this.show(
+          this.blocks.blockFor(block, crowd).meshFor(draw, firstSlot + draw.slot, variant, list.dithers[entry]),
+        );
+        continue;
+      }
+      const key = this.index * VARIANT_COUNT + variant;
+      const batch = draw.batches[key] ?? new Batch(draw, variant, key, this.batches);
+      if (batch.usedIn !== this.packings) {
+        batch.usedIn = this.packings;
+        batch.count = 0;
+        this.active[this.activeCount++] = batch;
+      }
+      batch.entries[batch.count++] = entry;
+    }
+  }
+
+  private addToPage(batch: Batch): void {
+    const { page } = batch.place!;
+    let use = this.fills.get(page);
+    if (!use) this.fills.set(page, (use = new PageUse(page, this)));
+    if (use.usedIn !== this.packings) {
+      use.restart(this.packings);
+      this.pagesInUse[this.pageCount++] = use;
+      this.show(page);
+    }
+    use.add(batch);
+    this.pooledCopies += batch.count;
+  }
+
+  private dropIdleBatches(packings: number): void {
+    for (const batch of this.batches) if (this.packings - batch.usedIn >= packings) batch.dispose();
+  }
+}
+
+/** What one pass draws from one page. */
+class PageUse {
+  usedIn = -1;
+  offered: PageFill[];
+  private readonly solidOnly: PageFill[];
+  private readonly solidAndFading: PageFill[];
+
+  constructor(
+    readonly page: PoolPage,
+    packing: Packing,
+  ) {
+    this.offered = this.solidOnly = [new PageFill(0, packing)];
+    this.solidAndFading = [...this.solidOnly, new PageFill(1, packing)];
+  }
+
+  restart(packing: number): void {
+    this.usedIn = packing;
+    this.offered = this.solidOnly;
+    for (const fill of this.solidAndFading) {
+      fill.batchCount = 0;
+      fill.version++;
+    }
+  }
+
+  add(batch: Batch): void {
+    const fading = (batch.variant & Variant.fading) !== 0;
+    const fill = this.solidAndFading[Number(fading)];
+    fill.batches[fill.batchCount++] = batch;
+    if (fading) this.offered = this.solidAndFading;
+  }
+}
