@@ -17,7 +17,7 @@ export function EveryWayIn(props: Pick<ScreenLODProps, 'onClick'> & { ref?: Ref<
       <ScreenLOD position={[-3, 4, 0]}>
         <Cube />
       </ScreenLOD>
-      <Asset position-y={4} distances={[0, 10, 100]} />
+      <Asset position-y={4} distances={[0, 2, 100]} />
       <DitherFade visible={false}>
         <Asset position={[3, 4, 0]} />
       </DitherFade>
