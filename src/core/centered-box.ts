@@ -51,9 +51,20 @@ export class CenteredBox {
 
   /** A plane is four numbers from `at`: its normal, then its constant. */
   sideOf(planes: ArrayLike<number>, at: number): number {
-    const distance = planes[at] * this.x + planes[at + 1] * this.y + planes[at + 2] * this.z + planes[at + 3];
-    const reach =
-      Math.abs(planes[at]) * this.halfX + Math.abs(planes[at + 1]) * this.halfY + Math.abs(planes[at + 2]) * this.halfZ;
-    return distance < -reach ? Side.behind : distance < reach ? Side.across : Side.inFront;
+    const height = this.heightOver(planes, at);
+    const reach = this.reachAlong(planes, at);
+    return height < -reach ? Side.behind : height < reach ? Side.across : Side.inFront;
+  }
+
+  /** Of its centre. */
+  heightOver(planes: ArrayLike<number>, at: number): number {
+    return planes[at] * this.x + planes[at + 1] * this.y + planes[at + 2] * this.z + planes[at + 3];
+  }
+
+  /** From its centre. */
+  reachAlong(planes: ArrayLike<number>, at: number): number {
+    return (
+      Math.abs(planes[at]) * this.halfX + Math.abs(planes[at + 1]) * this.halfY + Math.abs(planes[at + 2]) * this.halfZ
+    );
   }
 }

@@ -148,10 +148,9 @@ function dot(values: Float32Array, a: number, b: number): number {
 }
 
 /** Copies as much of `source` as fits into `target`, and returns `target`. */
-export function refill<Values extends Float64Array | Float32Array | Uint32Array | Uint16Array | Uint8Array>(
-  target: Values,
-  source: Values,
-): Values {
+export function refill<
+  Values extends Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array,
+>(target: Values, source: Values): Values {
   target.set(source.subarray(0, target.length));
   return target;
 }

@@ -2,6 +2,7 @@ import { boxRadius, emptyBox, growBoxByPoints, type Box } from '../core/box';
 import type { Facing } from '../core/facing';
 import type { LevelTree } from './level-tree';
 import type { Attributes, Primitive, SourceMaterial } from './source-model';
+import { findWalls } from './walls/find-walls';
 
 /** A part of a large primitive that can be culled by itself. */
 export interface Cluster extends Primitive {
@@ -22,10 +23,13 @@ const PLACE_WEIGHT = 0.75;
 
 /** Cuts the large primitives of a tree into clusters, so that what faces away or is out of view is not drawn. */
 export function clusterTree(tree: LevelTree, materials: readonly SourceMaterial[]): LevelTree {
-  const levels = tree.levels.map((level) => ({
-    ...level,
-    primitives: level.primitives.flatMap((primitive) => clusterPrimitive(primitive, materials[primitive.material])),
-  }));
+  const levels = tree.levels.map((level) => {
+    const walls = level.bake ? undefined : findWalls(level.primitives, materials, tree.bounds);
+    const primitives = level.primitives.flatMap((primitive) =>
+      clusterPrimitive(primitive, materials[primitive.material]),
+    );
+    return { ...level, primitives, walls };
+  });
   return { ...tree, levels, children: tree.children.map((child) => clusterTree(child, materials)) };
 }
 

@@ -1,6 +1,7 @@
 import type { Box } from '../core/box';
 import type { Bake } from './bake';
 import type { Primitive } from './source-model';
+import type { LevelWalls } from './walls/find-walls';
 
 /**
  * The builder's output: a region of a model with its chain of levels. A lamp is one region. A campus is split in
@@ -28,6 +29,8 @@ export interface Level {
   /** At most one for each material. Beside a bake, these are what it could not take in, such as glass. */
   primitives: Primitive[];
   bake?: Bake;
+  /** What hides other things in place of the primitives' many triangles. */
+  walls?: LevelWalls;
   /** True for a mesh level that a finer bake undercuts. It is drawn only while the bakes cannot be. */
   spare?: boolean;
 }

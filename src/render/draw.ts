@@ -1,6 +1,7 @@
 import { BackSide, DoubleSide, FrontSide, NormalBlending, type Material } from 'three';
 import { Faces } from '../core/occlusion/faces';
-import type { Surface } from '../core/occlusion/occlusion';
+import type { Surface } from '../core/occlusion/occluders';
+import type { DrawnWalls } from '../core/occlusion/walls';
 import type { Crowd } from '../core/population';
 import type { SelectableLevel } from '../core/region';
 import type { Batch } from './batch';
@@ -63,6 +64,7 @@ export interface DrawLevel extends SelectableLevel {
   readonly draws: readonly Draw[];
   /** Added to each draw's slot, where several models share a crowd's colours. */
   readonly firstSlot: number;
+  readonly walls?: DrawnWalls;
 }
 
 export function createDrawLevel(
@@ -70,6 +72,7 @@ export function createDrawLevel(
   draws: readonly Draw[],
   firstSlot = 0,
   clusters: DrawLevel['clusters'] = null,
+  walls?: DrawnWalls,
 ): DrawLevel {
   return {
     triangles: draws.reduce((sum, draw) => sum + draw.shape.triangles, 0),
@@ -78,6 +81,7 @@ export function createDrawLevel(
     draws,
     firstSlot,
     clusters,
+    walls,
   };
 }
 

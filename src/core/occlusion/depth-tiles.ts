@@ -1,6 +1,13 @@
-/** A tile is one 32-bit word across and this many rows high. */
-export const TILE_ROWS = 8;
-const WORD = -1;
+import { Band, bitsFrom, setBits, TILE_ROWS, WORD } from './band';
+
+/** Whole pixels, from `left`, `bottom` up to `right`, `top`, and the nearest depth of what lies in them. */
+export interface ScreenRect {
+  readonly left: number;
+  readonly bottom: number;
+  readonly right: number;
+  readonly top: number;
+  readonly depth: number;
+}
 
 /**
  * What is known to be covered on screen, after Hasselgren, Andersson and Akenine-Möller's masked occlusion culling.
@@ -10,88 +17,113 @@ const WORD = -1;
 export class DepthTiles {
   widthPx = 0;
   heightPx = 0;
-  /** How often a tile has been covered whole, since `clear`. */
-  closings = 0;
+  /** Painters keep to these rows. */
+  firstY = 0;
+  endY = 0;
+  /** Where a painter gathers the pixels for `coverBand`. */
+  band = new Band(0);
+  /** True while what is painted is nearer than all that will be tested, and so needs no depth. */
+  isPassed = false;
   private across = 0;
   private wholeDepths = new Float64Array(0);
   private layerDepths = new Float64Array(0);
   private layerBits = new Int32Array(0);
-  /** The bits of an empty layer: those beyond the screen's edges count as covered. */
+  private passedBits = new Int32Array(0);
+  /** The pixels beyond the screen's edges, which count as passed. */
   private blankBits = new Int32Array(0);
 
   clear(widthPx: number, heightPx: number): void {
     if (widthPx !== this.widthPx || heightPx !== this.heightPx) this.resize(widthPx, heightPx);
     this.wholeDepths.fill(Infinity);
     this.layerDepths.fill(-Infinity);
-    this.layerBits.set(this.blankBits);
-    this.closings = 0;
+    this.layerBits.fill(0);
+    this.passedBits.set(this.blankBits);
+    this.firstY = 0;
+    this.endY = heightPx;
   }
 
-  /** Covers a triangle's pixels in one band of tiles. */
-  coverBand(band: number, spans: Spans): void {
-    const { wholeDepths, layerDepths, layerBits } = this;
-    const { starts, ends, firstRow, endRow, slopeX, farthest } = spans;
-    for (let column = spans.left >> 5; column <= (spans.right - 1) >> 5; column++) {
-      const tile = band * this.across + column;
-      const x = column << 5;
-      const depth = Math.min(farthest, spans.depth + slopeX * (slopeX > 0 ? x + 32 : x));
+  /** Rows come in rising order, with a call to `coverBand` after the last of each band. */
+  addSpan(y: number, start: number, end: number): void {
+    if (start >= end) return;
+    if (this.isPassed) setBits(this.passedBits, (y & ~7) * this.across + (y & 7), start, end);
+    else this.band.addSpan(y & 7, start, end);
+  }
+
+  /** Covers the pixels of `band` in the row of tiles that starts at `bottom`, and empties it. */
+  coverBand(bottom: number): void {
+    const { wholeDepths, layerDepths, layerBits, passedBits, band } = this;
+    const { bits, left, right, slopeX, slopeY, farthest } = band;
+    if (left >= right) return;
+    // Multisampling looks up to half a pixel from the centres.
+    const depthAtZero = band.depth + slopeY * (bottom - 0.5 + (slopeY > 0 ? band.endRow : band.firstRow));
+    for (let column = left >> 5; column <= (right - 1) >> 5; column++) {
+      const tile = (bottom >> 3) * this.across + column;
+      const x = slopeX > 0 ? Math.min(right, (column + 1) << 5) : Math.max(left, column << 5);
+      const depth = Math.min(farthest, depthAtZero + slopeX * (x - 0.5));
       const whole = wholeDepths[tile];
-      if (depth >= whole) continue;
       const first = tile * TILE_ROWS;
-      // A layer far behind the new triangle would only hold it back.
-      if (layerDepths[tile] - depth > Math.min(whole, 1) - layerDepths[tile]) this.dropLayer(tile);
       let touched = 0;
-      let filled = endRow - firstRow === TILE_ROWS ? WORD : 0;
-      for (let row = firstRow; row < endRow; row++) {
-        const bits = bitsFrom(starts[row] - x) & ~bitsFrom(ends[row] - x);
-        layerBits[first + row] |= bits;
-        touched |= bits;
-        filled &= bits;
+      let filled = WORD;
+      for (let row = 0; row < TILE_ROWS; row++) {
+        touched |= bits[column * TILE_ROWS + row];
+        filled &= bits[column * TILE_ROWS + row];
       }
       if (touched === 0) continue;
+      const isNearer = depth < whole;
+      // A layer far behind the new pixels would only hold them back.
+      if (isNearer && layerDepths[tile] - depth > Math.min(whole, 1) - layerDepths[tile]) this.dropLayer(tile);
+      let covered = WORD;
+      for (let row = 0; row < TILE_ROWS; row++) {
+        if (isNearer) covered &= (layerBits[first + row] |= bits[column * TILE_ROWS + row]) | passedBits[first + row];
+        bits[column * TILE_ROWS + row] = 0;
+      }
+      if (!isNearer) continue;
       if (filled === WORD || depth > layerDepths[tile]) layerDepths[tile] = depth;
-      let row = 0;
-      while (row < TILE_ROWS && layerBits[first + row] === WORD) row++;
-      if (row < TILE_ROWS) continue;
+      if (covered !== WORD) continue;
       wholeDepths[tile] = layerDepths[tile];
       this.dropLayer(tile);
-      this.closings++;
     }
+    band.restart();
   }
 
-  /** True when every pixel from `left`, `bottom` up to `right`, `top` is covered by something nearer than `depth`. */
-  hides(left: number, bottom: number, right: number, top: number, depth: number): boolean {
-    const { wholeDepths, layerDepths, layerBits } = this;
+  /** True when every pixel of a rectangle is covered by something nearer. */
+  hides(rect: ScreenRect): boolean {
     // From the top, where the sky usually gives the answer.
-    for (let band = (top - 1) >> 3; band >= bottom >> 3; band--) {
-      for (let column = left >> 5; column <= (right - 1) >> 5; column++) {
-        const tile = band * this.across + column;
-        if (wholeDepths[tile] < depth) continue;
-        if (layerDepths[tile] >= depth) return false;
-        const bits = bitsFrom(left - (column << 5)) & ~bitsFrom(right - (column << 5));
-        const end = Math.min(TILE_ROWS, top - band * TILE_ROWS);
-        for (let row = Math.max(0, bottom - band * TILE_ROWS); row < end; row++) {
-          if (bits & ~layerBits[tile * TILE_ROWS + row]) return false;
-        }
-      }
+    let band = (rect.top - 1) >> 3;
+    while (band >= rect.bottom >> 3 && this.hidesBand(rect, band)) band--;
+    return band < rect.bottom >> 3;
+  }
+
+  /** Limits painting to the rows in which a rectangle shows, which often are only its top. False when there are none. */
+  focusOn(rect: ScreenRect): boolean {
+    let low = rect.bottom >> 3;
+    let high = (rect.top - 1) >> 3;
+    while (high >= low && this.hidesBand(rect, high)) high--;
+    while (low < high && this.hidesBand(rect, low)) low++;
+    this.firstY = Math.max(rect.bottom, low * TILE_ROWS);
+    this.endY = Math.min(rect.top, (high + 1) * TILE_ROWS);
+    return rect.left < rect.right && this.firstY < this.endY;
+  }
+
+  private hidesBand({ left, bottom, right, top, depth }: ScreenRect, band: number): boolean {
+    const { wholeDepths, layerDepths, layerBits, passedBits } = this;
+    const firstRow = Math.max(0, bottom - band * TILE_ROWS);
+    const endRow = Math.min(TILE_ROWS, top - band * TILE_ROWS);
+    for (let column = left >> 5; column <= (right - 1) >> 5; column++) {
+      const tile = band * this.across + column;
+      if (wholeDepths[tile] < depth) continue;
+      const layer = layerDepths[tile] < depth ? WORD : 0;
+      let covered = WORD;
+      for (let at = tile * TILE_ROWS + firstRow; at < tile * TILE_ROWS + endRow; at++)
+        covered &= passedBits[at] | (layerBits[at] & layer);
+      if (~covered & bitsFrom(left - (column << 5)) & ~bitsFrom(right - (column << 5))) return false;
     }
     return true;
   }
 
-  /** How many of the tiles under a rectangle are not yet covered whole. */
-  countOpen(left: number, bottom: number, right: number, top: number): number {
-    let open = 0;
-    for (let band = bottom >> 3; band <= (top - 1) >> 3; band++) {
-      for (let column = left >> 5; column <= (right - 1) >> 5; column++) {
-        if (this.wholeDepths[band * this.across + column] === Infinity) open++;
-      }
-    }
-    return open;
-  }
-
   private dropLayer(tile: number): void {
     this.layerDepths[tile] = -Infinity;
-    for (let at = tile * TILE_ROWS; at < (tile + 1) * TILE_ROWS; at++) this.layerBits[at] = this.blankBits[at];
+    for (let at = tile * TILE_ROWS; at < (tile + 1) * TILE_ROWS; at++) this.layerBits[at] = 0;
   }
 
   private resize(widthPx: number, heightPx: number): void {
@@ -99,33 +131,15 @@ export class DepthTiles {
     this.heightPx = heightPx;
     const across = (this.across = Math.ceil(widthPx / 32));
     const tiles = across * Math.ceil(heightPx / TILE_ROWS);
+    this.band = new Band(across);
     this.wholeDepths = new Float64Array(tiles);
     this.layerDepths = new Float64Array(tiles);
     this.layerBits = new Int32Array(tiles * TILE_ROWS);
+    this.passedBits = new Int32Array(tiles * TILE_ROWS);
     this.blankBits = this.layerBits.map((_bits, at) => {
       const tile = Math.floor(at / TILE_ROWS);
       const y = Math.floor(tile / across) * TILE_ROWS + (at % TILE_ROWS);
       return y >= heightPx ? WORD : bitsFrom(widthPx - (tile % across) * 32);
     });
   }
-}
-
-/** A triangle's pixels within one band of tiles. */
-export class Spans {
-  /** For each row from `firstRow` up to `endRow`, its first pixel and the one after its last. */
-  readonly starts = new Int32Array(TILE_ROWS);
-  readonly ends = new Int32Array(TILE_ROWS);
-  firstRow = 0;
-  endRow = 0;
-  left = 0;
-  right = 0;
-  /** The depth at x is at most `min(farthest, depth + slopeX * x)`. */
-  depth = 0.5;
-  slopeX = 0.5;
-  farthest = 0.5;
-}
-
-/** The bits of a word from `first` up. */
-function bitsFrom(first: number): number {
-  return first <= 0 ? WORD : first >= 32 ? 0 : WORD << first;
 }

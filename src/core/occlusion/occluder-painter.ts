@@ -1,4 +1,4 @@
-import { Spans, TILE_ROWS, type DepthTiles } from './depth-tiles';
+import type { DepthTiles } from './depth-tiles';
 import { Faces } from './faces';
 
 /** Bits for the sides of the frustum that a vertex lies beyond. */
@@ -13,7 +13,6 @@ const SPARE_VERTICES = 2;
 export class OccluderPainter {
   private vertices = new Float64Array(0);
   private sides = new Uint8Array(0);
-  private readonly spans = new Spans();
   private readonly corners = new Int32Array(4);
   private faces = 0;
 
@@ -85,14 +84,14 @@ export class OccluderPainter {
   }
 
   private fill(a: number, b: number, c: number): void {
-    const { vertices: v, tiles, spans } = this;
+    const { vertices: v, tiles } = this;
     const area = (v[b] - v[a]) * (v[c + 1] - v[a + 1]) - (v[c] - v[a]) * (v[b + 1] - v[a + 1]);
     if (!(this.faces === Faces.both ? area !== 0 : area * this.faces > 0)) return;
     const low = v[a + 1] <= v[b + 1] ? (v[a + 1] <= v[c + 1] ? a : c) : v[b + 1] <= v[c + 1] ? b : c;
     const high = v[a + 1] > v[b + 1] ? (v[a + 1] > v[c + 1] ? a : c) : v[b + 1] > v[c + 1] ? b : c;
     const middle = a + b + c - low - high;
-    const firstY = Math.max(0, Math.ceil(v[low + 1]));
-    const endY = Math.min(tiles.heightPx, Math.ceil(v[high + 1]));
+    const firstY = Math.max(tiles.firstY, Math.ceil(v[low + 1]));
+    const endY = Math.min(tiles.endY, Math.ceil(v[high + 1]));
     if (!(firstY < endY)) return;
 
     const slopeX =
@@ -101,34 +100,20 @@ export class OccluderPainter {
     const longSlope = (v[high] - v[low]) / (v[high + 1] - v[low + 1]);
     const lowerSlope = (v[middle] - v[low]) / (v[middle + 1] - v[low + 1]);
     const upperSlope = (v[high] - v[middle]) / (v[high + 1] - v[middle + 1]);
-    spans.slopeX = slopeX;
-    spans.farthest = Math.max(v[a + 2], v[b + 2], v[c + 2]);
+    const { band, widthPx } = tiles;
+    band.depth = v[a + 2] - slopeX * v[a] - slopeY * v[a + 1];
+    band.slopeX = slopeX;
+    band.slopeY = slopeY;
+    band.farthest = Math.max(v[a + 2], v[b + 2], v[c + 2]);
 
-    const { starts, ends } = spans;
-    const { widthPx } = tiles;
-    for (let y = firstY | 0; y < endY;) {
-      const band = y >> 3;
-      const stopY = Math.min(endY, (band + 1) * TILE_ROWS) | 0;
-      spans.depth = v[a + 2] - slopeX * v[a] + slopeY * ((slopeY > 0 ? stopY : y) - v[a + 1]);
-      spans.firstRow = y & 7;
-      spans.endRow = stopY - band * TILE_ROWS;
-      let left = widthPx;
-      let right = 0;
-      for (; y < stopY; y++) {
-        const longX = v[low] + longSlope * (y - v[low + 1]);
-        const shortX =
-          y < v[middle + 1] ? v[low] + lowerSlope * (y - v[low + 1]) : v[middle] + upperSlope * (y - v[middle + 1]);
-        const start = Math.ceil(Math.min(widthPx, Math.max(0, Math.min(longX, shortX)))) | 0;
-        const end = Math.ceil(Math.min(widthPx, Math.max(0, longX, shortX))) | 0;
-        starts[y & 7] = start;
-        ends[y & 7] = end;
-        if (start >= end) continue;
-        if (start < left) left = start;
-        if (end > right) right = end;
-      }
-      spans.left = left;
-      spans.right = right;
-      if (left < right) tiles.coverBand(band, spans);
+    for (let y = firstY | 0; y < endY; y++) {
+      const longX = v[low] + longSlope * (y - v[low + 1]);
+      const shortX =
+        y < v[middle + 1] ? v[low] + lowerSlope * (y - v[low + 1]) : v[middle] + upperSlope * (y - v[middle + 1]);
+      const start = Math.ceil(Math.min(widthPx, Math.max(0, Math.min(longX, shortX)))) | 0;
+      const end = Math.ceil(Math.min(widthPx, Math.max(0, longX, shortX))) | 0;
+      tiles.addSpan(y, start, end);
+      if ((y & 7) === 7 || y + 1 >= endY) tiles.coverBand(y & ~7);
     }
   }
 }

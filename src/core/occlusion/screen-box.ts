@@ -31,10 +31,6 @@ export class ScreenBox extends CenteredBox {
     return Math.max(0, this.right - this.left) * Math.max(0, this.top - this.bottom);
   }
 
-  get isWhollyOnScreen(): boolean {
-    return this.left > 0 && this.bottom > 0 && this.right < this.tiles.widthPx && this.top < this.tiles.heightPx;
-  }
-
   /** `marginPx` is how far what is drawn may reach past its bounds. */
   follow(view: View, marginPx: number): void {
     this.toClip.copy(view.viewProjection);
@@ -55,7 +51,7 @@ export class ScreenBox extends CenteredBox {
 
   isHidden(): boolean {
     this.project();
-    return this.areaPx > 0 && this.tiles.hides(this.left, this.bottom, this.right, this.top, this.depth);
+    return this.areaPx > 0 && this.tiles.hides(this);
   }
 
   private project(): void {

@@ -1,19 +1,23 @@
 import { FrontSide } from 'three';
 import { boxRadius, type Box } from '../../core/box';
 import type { Facing } from '../../core/facing';
+import { Faces } from '../../core/occlusion/faces';
+import type { DrawnWalls } from '../../core/occlusion/walls';
 import { CLUSTER_INDEX, type ClusterRegion } from '../../core/region';
 import type { Cluster } from '../../levels/clusters';
 import type { Level } from '../../levels/level-tree';
 import { createDrawLevel, type Draw, type DrawLevel } from '../../render/draw';
 
 /** Makes a level of its draws. Those of clusters can be culled one by one. */
-export function clusterLevel({ kind }: Level, draws: Draw[], regionBounds: Box): DrawLevel {
+export function clusterLevel(level: Level, draws: Draw[], regionBounds: Box): DrawLevel {
+  const { kind } = level;
+  const walls = drawnWalls(level, draws);
   const toCluster = (own: Draw[], bounds: Box, facing: Facing | null): ClusterRegion<DrawLevel> => ({
     index: CLUSTER_INDEX,
     bounds,
     radius: boxRadius(bounds),
     thresholds: [0],
-    levels: [createDrawLevel(kind, own)],
+    levels: [createDrawLevel(kind, own, 0, null, walls)],
     children: [],
     sourceTriangles: 0,
     facing,
@@ -26,11 +30,13 @@ export function clusterLevel({ kind }: Level, draws: Draw[], regionBounds: Box):
     if (bounds && facing) clusters.push(toCluster([draw], bounds, isOneSided ? facing : null));
     else rest.push(draw);
   });
-  if (clusters.length === 0) return createDrawLevel(kind, draws);
-  return createDrawLevel(
-    kind,
-    draws,
-    0,
-    rest.length > 0 ? [...clusters, toCluster(rest, regionBounds, null)] : clusters,
-  );
+  if (clusters.length > 0 && rest.length > 0) clusters.push(toCluster(rest, regionBounds, null));
+  return createDrawLevel(kind, draws, 0, clusters.length > 0 ? clusters : null, walls);
+}
+
+/** None unless all that they are made of is drawn opaque, and from the front at least. */
+function drawnWalls({ walls }: Level, draws: Draw[]): DrawnWalls | undefined {
+  const faces = draws.filter(({ slot }) => walls?.materials.has(slot)).map(({ opaqueFaces }) => opaqueFaces);
+  if (!walls || faces.includes(null) || faces.includes(Faces.back)) return undefined;
+  return { ...walls, faces: faces.includes(Faces.front) ? Faces.front : Faces.both };
 }
