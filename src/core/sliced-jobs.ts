@@ -2,10 +2,13 @@
 export type Steps<Result = void> = Generator<void, Result>;
 
 const SLICE_MS = 12;
+/** For a frame that could not finish the work anyway, and has much else to do. */
+const SHORT_SLICE_MS = 1;
 
 /** Runs main-thread work in order, in tasks short enough not to be felt. */
 export class SlicedJobs {
   private readonly queue = new Set<Steps>();
+  private isBehind = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   get size(): number {
@@ -37,17 +40,9 @@ export class SlicedJobs {
     if (this.queue.delete(job)) job.return();
   }
 
-  /** Does a slice now. The loop calls this too, so that a small model is ready in its first frame. */
-  work(): void {
-    if (this.queue.size === 0) return;
-    const deadline = performance.now() + SLICE_MS;
-    for (const job of this.queue) {
-      for (let done = false; !done;) {
-        if (performance.now() > deadline) return this.schedule();
-        done = job.next().done === true;
-      }
-      this.queue.delete(job);
-    }
+  /** Does a slice now, so that a small model is ready in its first frame. */
+  workInFrame(): void {
+    if (this.queue.size > 0) this.work(this.isBehind ? SHORT_SLICE_MS : SLICE_MS);
   }
 
   clear(): void {
@@ -56,10 +51,23 @@ export class SlicedJobs {
     this.timer = undefined;
   }
 
+  private work(sliceMs: number): void {
+    const deadline = performance.now() + sliceMs;
+    this.isBehind = true;
+    for (const job of this.queue) {
+      for (let done = false; !done;) {
+        if (performance.now() > deadline) return this.schedule();
+        done = job.next().done === true;
+      }
+      this.queue.delete(job);
+    }
+    this.isBehind = false;
+  }
+
   private schedule(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      this.work();
+      this.work(SLICE_MS);
     });
   }
 }

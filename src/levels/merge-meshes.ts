@@ -16,7 +16,7 @@ export interface MeshRange {
 
 /** Small enough to copy, upload or post without a stall. A single larger mesh stays whole. */
 const INDICES_PER_PRIMITIVE = 300_000;
-const VERTICES_PER_STEP = 8000;
+const VERTICES_PER_STEP = 2000;
 
 /** A number that is equal for geometries whose attributes can be joined. */
 export function attributeLayout(geometry: BufferGeometry): number {
@@ -53,6 +53,7 @@ function* join(ranges: MeshRange[]): Generator<void, Primitive> {
     const used = yield* renumber(range, indices.subarray(indexCount, (indexCount += range.count)), vertexCount);
     usedVertices.push(used);
     vertexCount += used.length;
+    yield;
   }
 
   const attributes = {} as Attributes;
@@ -105,17 +106,24 @@ const normalMatrix = new Matrix3();
 
 function copyVertices({ geometry, matrix }: MeshRange, vertices: number[], into: Attributes, first: number): void {
   normalMatrix.getNormalMatrix(matrix);
+  const transforms: Record<string, (() => void) | undefined> = {
+    position: () => vector.applyMatrix4(matrix),
+    normal: () => vector.applyNormalMatrix(normalMatrix),
+    tangent: () => vector.transformDirection(matrix),
+  };
   for (const [name, { array, itemSize }] of Object.entries(into)) {
     const source = geometry.getAttribute(name);
     const size = Math.min(itemSize, source.itemSize);
+    const transform = transforms[name];
     for (let at = 0, to = first * itemSize; at < vertices.length; at++, to += itemSize) {
-      array[to] = source.getX(vertices[at]);
-      array[to + 1] = source.getY(vertices[at]);
-      if (size > 2) array[to + 2] = source.getZ(vertices[at]);
-      if (size > 3) array[to + 3] = source.getW(vertices[at]);
-      if (name === 'position') vector.fromArray(array, to).applyMatrix4(matrix).toArray(array, to);
-      else if (name === 'normal') vector.fromArray(array, to).applyNormalMatrix(normalMatrix).toArray(array, to);
-      else if (name === 'tangent') vector.fromArray(array, to).transformDirection(matrix).toArray(array, to);
+      const vertex = vertices[at];
+      vector.set(source.getX(vertex), source.getY(vertex), size > 2 ? source.getZ(vertex) : 0);
+      transform?.();
+      // Not `toArray`, which meets so many kinds of array in an app that it is several times slower.
+      array[to] = vector.x;
+      array[to + 1] = vector.y;
+      if (itemSize > 2) array[to + 2] = vector.z;
+      if (size > 3) array[to + 3] = source.getW(vertex);
     }
   }
 }

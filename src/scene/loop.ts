@@ -79,7 +79,7 @@ export class Loop implements RenderListener {
 
   /** Moves on all that follows time. */
   private advance(frame: Frame, seconds: number): void {
-    const { views, workshop, dissolves, veils, feeds, pendingWork } = this.world;
+    const { views, workshop, dissolves, veils, entrance, feeds, pendingWork } = this.world;
     const step = Math.min(Math.max(seconds, 0), MOST_FRAME_SECONDS) || 0;
     const hasRested = frame.frameloop === 'demand' && seconds > REST_SECONDS;
     workshop.clock.now += step;
@@ -88,6 +88,7 @@ export class Loop implements RenderListener {
     this.fov.follow(frame.camera);
     dissolves.advance(step);
     veils.nextFrame();
+    entrance.nextFrame();
     if (feeds.size > 0) for (const feed of feeds) feed.beforeFrame?.(frame);
   }
 

@@ -14,6 +14,7 @@ import { Loop } from './loop';
 import { Notices } from './notices';
 import { Owners } from './owners';
 import type { Crowd } from './placing/crowd';
+import { Entrance } from './placing/entrance';
 import { ModelFiles } from './placing/model-files';
 import type { LODSwitch } from './switch-event';
 import type { Template } from './template/template';
@@ -33,6 +34,7 @@ export class World implements ScriptHost {
   readonly root = new WorldRoot(this.ancestry);
   readonly dissolves = new Dissolves(this);
   readonly owners = new Owners(this);
+  readonly entrance = new Entrance();
   readonly feeds = new Feeds();
   readonly batching = createLazyBatching(this);
   readonly figures = new Lazy(this, 'animated meshes are drawn at full detail', async () => {

@@ -5,6 +5,9 @@ const MAP_FIELD = /^(?!env|gradient).*map$/i;
 /** Textures that three fills by itself. */
 const FILLED_BY_THREE = /^is(RenderTarget|Video|HTML|Framebuffer|Depth|External)Texture$/;
 
+/** By class of material, as thousands of meshes may ask in one frame. */
+const mapFields = new WeakMap<object, string[]>();
+
 /** Or the user's texture would hear of its alias's upload and disposal. */
 const OWN_FIELDS = { _listeners: { value: undefined, writable: true }, onUpdate: { value: null } };
 
@@ -18,9 +21,16 @@ export function aliasTexture(texture: Texture): Texture {
 
 /** The maps of a material that an alias can stand for, by field. */
 export function listMaps(material: Material): [field: string, texture: Texture][] {
-  return Object.entries(material).filter(
-    (entry): entry is [string, Texture] => MAP_FIELD.test(entry[0]) && canAlias(entry[1] as Texture | null),
-  );
+  const fields = material as unknown as Record<string, Texture>;
+  if (!mapFields.has(material.constructor))
+    mapFields.set(
+      material.constructor,
+      Object.keys(material).filter((field) => MAP_FIELD.test(field)),
+    );
+  return mapFields
+    .get(material.constructor)!
+    .filter((field) => canAlias(fields[field]))
+    .map((field) => [field, fields[field]]);
 }
 
 function canAlias(texture: Texture | null): boolean {

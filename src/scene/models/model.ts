@@ -44,7 +44,7 @@ export class Model {
   /** Tells the users that a worker has finished something for it, or has failed to. */
   announce(cause?: Error): void {
     this.version++;
-    for (const user of this.users.keys()) user.wake();
+    for (const user of this.users.keys()) user.wakeInTurn();
     if (!cause) return;
     const message = `r3f-lod: a model is drawn at full detail, as its levels could not be built: ${cause.message}`;
     this.users.keys().next().value?.fail(new Error(message, { cause }));

@@ -1,6 +1,8 @@
-import { Matrix4, type Mesh, type Object3D, type SpotLight } from 'three';
+import { Matrix4, type Object3D, type SpotLight } from 'three';
 import { listMaps } from '../../render/maps/texture-alias';
+import type { Template } from '../template/template';
 import type { Veil } from '../veils';
+import type { Run } from '../watch/mesh-watch';
 import type { NodeWatch } from '../watch/node-watch';
 import type { Owner } from './owner';
 import { createStandIn, StandInGroup } from './stand-in';
@@ -17,6 +19,9 @@ const nodeMatrix = new Matrix4();
 /** What three draws for one component: the mounted things themselves, or a stand-in for each copy of the others. */
 export class LooseThings {
   nodes: NodeWatch[] = [];
+  /** True while its first stand-ins wait for a later frame. */
+  isKeptWaiting = false;
+  private hasEntered = false;
   private readonly container = new StandInGroup();
   /** By copy. */
   private standIns = new Map<NodeWatch, Object3D[]>();
@@ -26,9 +31,10 @@ export class LooseThings {
 
   follow(nodes: NodeWatch[]): void {
     const { template, copyCount, group } = this.owner;
-    const most = template?.hasBeenPlanned ? MOST_PASSING_STAND_INS : MOST_FIRST_STAND_INS;
-    const isMany = !template?.isMounted && nodes.length * copyCount > most && template?.isPlanning;
-    this.nodes = isMany ? nodes.filter(({ mesh }) => !mesh || mesh.refusal) : nodes;
+    this.isKeptWaiting = false;
+    const waitsForMerge = template?.isPlanning && !template.isMounted && !this.mayStandIn(template, nodes);
+    this.nodes = waitsForMerge ? nodes.filter(({ mesh }) => !mesh || mesh.refusal) : nodes;
+    this.hasEntered ||= !waitsForMerge;
     if (template?.isMounted) return;
     const known = this.standIns;
     this.standIns = new Map(
@@ -74,7 +80,7 @@ export class LooseThings {
       const { piece, level = 0 } = owner.template!.layout.levelOf(node) ?? {};
       const gates = piece && owner.placed.get(piece)?.levelGates;
       const borrowsMaps =
-        owner.template!.isPlanning && !!node.mesh && !node.mesh.refusal && hasMaps(node.object as Mesh);
+        owner.template!.isPlanning && !!node.mesh && !node.mesh.refusal && node.mesh.runs.some(hasMaps);
       this.objectsOf(node).forEach((object, copy) => {
         const style = owner.styleOf(node, copy, new Style());
         const isPlain = style.looksLike(NO_STYLE);
@@ -90,6 +96,18 @@ export class LooseThings {
     this.nodes = [];
     this.standIns.clear();
     this.container.removeFromParent();
+  }
+
+  /** For meshes that are still being merged. */
+  private mayStandIn(template: Template, nodes: readonly NodeWatch[]): boolean {
+    const { owner } = this;
+    const { copyCount, world } = owner;
+    if (template.hasBeenPlanned) return nodes.length * copyCount <= MOST_PASSING_STAND_INS;
+    if (nodes.length * copyCount > MOST_FIRST_STAND_INS) return false;
+    if (this.hasEntered || world.entrance.admit(template, nodes, copyCount)) return true;
+    this.isKeptWaiting = true;
+    owner.wakeInTurn();
+    return false;
   }
 
   private create({ object }: NodeWatch): Object3D {
@@ -109,6 +127,6 @@ export class LooseThings {
   }
 }
 
-function hasMaps({ material }: Mesh): boolean {
-  return [material].flat().some((each) => each && listMaps(each).length > 0);
+function hasMaps({ material }: Run): boolean {
+  return listMaps(material.material).length > 0;
 }

@@ -118,6 +118,10 @@ export class Owner extends Stance implements User {
     if (!this.isAwake) this.world.owners.wake(this);
   }
 
+  wakeInTurn(): void {
+    this.world.owners.wakeInTurn(this);
+  }
+
   /** Each message is reported once. */
   fail(error: Error): void {
     if (this.reported.has(error.message)) return;
@@ -135,7 +139,8 @@ export class Owner extends Stance implements User {
     const { group, loose, source, gate } = this;
     const template = source?.template ?? null;
     const hasOtherShadows = this.followStance();
-    const hasChanged = template !== this.template || (template?.layout.version ?? -1) !== this.seenVersion;
+    const hasChanged =
+      template !== this.template || (template?.layout.version ?? -1) !== this.seenVersion || loose.isKeptWaiting;
     if (this.hasMoved || hasChanged || this.hasOtherChildren || (template?.layout.moves ?? -1) !== this.seenMoves)
       group.updateMatrixWorld(true);
     if (hasChanged || hasOtherShadows) source?.followShadows();

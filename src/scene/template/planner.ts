@@ -1,9 +1,11 @@
 import type { SlicedJobs, Steps } from '../../core/sliced-jobs';
 import type { Library } from '../models/library';
+import type { NodeWatch } from '../watch/node-watch';
 import type { Bundle } from './bundle';
 import { hashGeometry } from './geometry-key';
 import type { Piece } from './piece';
 import { isPlannable, planLevels, planPieces } from './plan';
+import { findRepeats } from './repeats';
 import type { Template } from './template';
 
 /** Gives pieces to a template's meshes that have none, and merges them, a slice at a time. */
@@ -34,7 +36,12 @@ export class Planner {
     while (this.isDue) {
       this.isDue = false;
       yield* this.hashGeometries();
-      for (const piece of this.plan()) yield* this.merge(piece);
+      // They only guide the plan, so it does no harm if the graph changes before that is made.
+      const repeats = findRepeats(this.template.root, new Set(this.listUnplanned()));
+      yield;
+      const pieces = this.plan(repeats);
+      yield;
+      for (const piece of pieces) yield* this.merge(piece);
     }
     this.job = null;
     this.template.endPlanning();
@@ -51,13 +58,17 @@ export class Planner {
     }
   }
 
-  private plan(): Piece[] {
-    const { nodes, root, layout } = this.template;
+  private listUnplanned(): NodeWatch[] {
+    const { nodes, layout } = this.template;
+    return nodes.filter((node) => isPlannable(node) && !layout.seating.seatOf(node) && !layout.levelOf(node));
+  }
+
+  private plan(repeats: ReadonlySet<NodeWatch>): Piece[] {
+    const { layout } = this.template;
     const { library } = this;
-    const free = nodes.filter((node) => isPlannable(node) && !layout.seating.seatOf(node) && !layout.levelOf(node));
     const sets = [...layout.pieces].filter(({ set, bundles }) => set && bundles.length === 0);
     for (const piece of sets) planLevels(piece, library);
-    const pieces = [...sets, ...planPieces(free, root, library)];
+    const pieces = [...sets, ...planPieces(this.listUnplanned(), repeats, library)];
     for (const piece of pieces) layout.add(piece);
     return pieces;
   }
