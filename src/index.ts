@@ -1,3 +1,4 @@
+export type { LODPartInfo } from './core/part-info';
 export type { ForcedLevel, LODBudget, LODSettings } from './core/settings';
 export { createLODStore, type LODState, type LODStats, type LODStore, type LODStreamingStats } from './core/store';
 export { DitherFade, type DitherFadeProps } from './react/DitherFade';
@@ -11,4 +12,3 @@ export type { LODGroup } from './scene/placing/lod-group';
 export type { LODModelInfo } from './scene/placing/owner-props';
 export type { LODPartStyle, LODStyle } from './scene/placing/style';
 export type { LODSwitch } from './scene/switch-event';
-export type { LODPartInfo } from './scene/template/part-table';

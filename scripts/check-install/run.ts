@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { projectRoot } from '../source-config';
 import { Project, README_EXAMPLE } from './project';
@@ -41,9 +41,19 @@ function visitBuilt(
   });
 }
 
+/** A chunk and all that it imports at once, by path. */
+function readWithImports(path: string, chunks = new Map<string, string>()): Map<string, string> {
+  if (chunks.has(path)) return chunks;
+  const text = readFileSync(path, 'utf8');
+  chunks.set(path, text);
+  for (const [, name] of text.matchAll(/(?:from|import)\s*"(\.\.?\/[^"]+)"/g))
+    readWithImports(join(dirname(path), name), chunks);
+  return chunks;
+}
+
 const CHECKS: Record<string, () => unknown> = {
   async vite() {
-    await visitBuilt(getVite(), {}, { builds: true });
+    await visitBuilt(getVite(), {}, { builds: true }, { missing: /batching-/, error: /a script failed to load/ });
     await getVite().serve(['vite', ...VITE_OPTIONS], (origin) => visit(`${origin}/sub/`, { builds: true }));
   },
 
@@ -82,12 +92,13 @@ const CHECKS: Record<string, () => unknown> = {
         output: { entryFileNames: 'core.js' } } } };`,
     });
     app.run('npx', 'vite', 'build', '--config', 'core.config.ts', '--logLevel', 'error');
-    const entry = readFileSync(join(app.folder, 'core/core.js'), 'utf8');
-    const shared = [...entry.matchAll(/(?:from|import)\s*"\.\/([^"]+)"/g)].map(([, path]) =>
-      readFileSync(join(app.folder, 'core', path), 'utf8'),
-    );
-    const code = [entry, ...shared].join('');
+    const assets = join(app.folder, 'core/assets');
+    const entry = readWithImports(join(app.folder, 'core/core.js'));
+    const code = [...entry.values()].join('');
+    const batching = readdirSync(assets).find((name) => name.startsWith('batching-'))!;
+    const later = [...readWithImports(join(assets, batching))].flatMap(([path, text]) => (entry.has(path) ? [] : text));
     console.log(`  the core entry is ${gzipSync(code).length} bytes gzipped`);
+    console.log(`  a world fetches ${gzipSync(later.join('')).length} more when it mounts`);
     // How a WebAssembly module starts, in base64.
     assert(!code.includes('AGFzbQ'), 'the core entry holds WebAssembly');
     assert(gzipSync(code).length <= MOST_CORE_BYTES, `the core entry is over ${MOST_CORE_BYTES} bytes gzipped`);

@@ -5,6 +5,12 @@ const SLICE_MS = 12;
 /** For a frame that could not finish the work anyway, and has much else to do. */
 const SHORT_SLICE_MS = 1;
 
+export function runToEnd<Result>(steps: Steps<Result>): Result {
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}
+
 /** Runs main-thread work in order, in tasks short enough not to be felt. */
 export class SlicedJobs {
   private readonly queue = new Set<Steps>();

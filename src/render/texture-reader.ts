@@ -1,5 +1,4 @@
 import {
-  Camera,
   GLSL3,
   Mesh,
   NoBlending,
@@ -12,10 +11,10 @@ import {
 } from 'three';
 import type { SourceTexture } from '../levels/source-model';
 import { aliasTexture } from './maps/texture-alias';
+import { renderAside } from './render-aside';
 
 /** Reads textures back through the GPU, which is the one way that works for compressed ones too. */
 export class TextureReader {
-  private readonly camera = new Camera();
   private readonly quad = new Mesh(
     new PlaneGeometry(2, 2),
     new RawShaderMaterial({
@@ -48,14 +47,9 @@ export class TextureReader {
       depthBuffer: false,
       ...(srgb && { colorSpace: SRGBColorSpace }),
     });
-    const previous = { target: renderer.getRenderTarget(), xr: renderer.xr.enabled };
     const alias = aliasTexture(texture);
     quad.material.uniforms.source.value = alias;
-    renderer.xr.enabled = false;
-    renderer.setRenderTarget(target);
-    renderer.render(quad, this.camera);
-    renderer.setRenderTarget(previous.target);
-    renderer.xr.enabled = previous.xr;
+    renderAside(renderer, quad, target);
     quad.material.uniforms.source.value = null;
     alias.dispose();
 

@@ -6,6 +6,10 @@ export class Notices {
     if (this.isNew(message)) console.warn(`r3f-lod: ${message}`);
   }
 
+  warnOfUnknownPart(id: string): void {
+    this.warn(`the model has no part with the id ${JSON.stringify(id)}. getParts() lists those it has.`);
+  }
+
   inform(message: string): void {
     if (this.isNew(message)) console.info(`r3f-lod: ${message}`);
   }

@@ -3,6 +3,7 @@ import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoad
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { nameOfUrl } from './answer';
 import { checkLength, type GltfJson } from './gltf-file';
+import { decodeBitmap, isKtx2 } from './images';
 
 export interface ResourceRequest {
   baseUrl: string;
@@ -41,13 +42,10 @@ export function resourcesPlugin(parser: GLTFParser, request: ResourceRequest): G
   const loadImage = async (index: number, loader: Loader): Promise<Texture> => {
     const { uri, bufferView, mimeType, extras } = json.images[index];
     const bytes: ArrayBuffer = await (uri ? fetchBytes(uri) : parser.getDependency('bufferView', bufferView!));
-    // Some files name a KTX2 image where the format asks for a PNG or a JPEG.
-    const isKtx2 = new TextDecoder().decode(bytes.slice(1, 7)) === 'KTX 20';
-    const texture = await decodeImage(bytes, mimeType, (isKtx2 && parser.options.ktx2Loader) || loader).catch(
-      (cause: unknown) => {
-        throw new Error('is damaged, or in a format that this browser cannot decode. Export it again.', { cause });
-      },
-    );
+    const ktx2Loader = isKtx2(new Uint8Array(bytes)) && parser.options.ktx2Loader;
+    const texture = await decodeImage(bytes, mimeType, ktx2Loader || loader).catch((cause: unknown) => {
+      throw new Error('is damaged, or in a format that this browser cannot decode. Export it again.', { cause });
+    });
     if (texture.image instanceof ImageBitmap) request.onBitmap?.(texture.image);
     Object.assign(texture.userData, extras, { mimeType });
     return texture;
@@ -69,9 +67,7 @@ async function decodeImage(bytes: ArrayBuffer, type: string | undefined, loader:
     return new Promise((resolve, reject) => (loader as unknown as KTX2Loader).parse(bytes, resolve, reject));
   const blob = new Blob([bytes], { type });
   if ('isImageBitmapLoader' in loader) {
-    const texture = new Texture(
-      await createImageBitmap(blob, { premultiplyAlpha: 'none', colorSpaceConversion: 'none' }),
-    );
+    const texture = new Texture(await decodeBitmap(blob));
     texture.needsUpdate = true;
     return texture;
   }

@@ -1,19 +1,12 @@
 import { Box3 } from 'three';
+import { readPartId, type LODPartInfo } from '../core/part-info';
 import type { PartRow, PartTable } from '../levels/tileset/format';
-
-/** As `LODPartInfo`. */
-export interface RowPart {
-  readonly id: string;
-  readonly name: string;
-  readonly extras: Readonly<Record<string, unknown>>;
-  readonly parent: RowPart | null;
-}
 
 const box = new Box3();
 
 /** A tileset's parts for one `partKey`, by id and by row of its part table. */
 export class PartRows {
-  readonly parts: RowPart[] = [];
+  readonly parts: LODPartInfo[] = [];
   /** For each row, the place in `parts` of the nearest part at or above it, or -1. */
   readonly numbers: Int32Array;
   readonly rows: readonly PartRow[];
@@ -27,8 +20,7 @@ export class PartRows {
       const hasParent = parent >= 0 && parent < row;
       const above = hasParent ? this.numbers[parent] : -1;
       if (hasParent) (this.childRows[parent] ??= []).push(row);
-      const value = partKey === undefined ? name : Object.hasOwn(extras, partKey) && extras[partKey];
-      const id = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+      const id = partKey === undefined ? name : readPartId(extras, partKey);
       this.numbers[row] = id ? this.parts.length : above;
       if (!id) return;
       this.parts.push({ id, name, extras, parent: this.parts[above] ?? null });
@@ -36,7 +28,7 @@ export class PartRows {
     });
   }
 
-  partOf(row: number): RowPart | null {
+  partOf(row: number): LODPartInfo | null {
     return this.parts[this.numbers[row]] ?? null;
   }
 

@@ -2,6 +2,7 @@ import { Texture, type CompressedTexture } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { SharedPool } from '../core/shared-pool';
 import type { Decoders } from './decoders';
+import { decodeBitmap, isKtx2 } from './images';
 import type { TileServer } from './tile-server';
 import type { Weight } from './tile';
 
@@ -18,7 +19,7 @@ export class TileImage {
   constructor(
     readonly weight: Weight,
     private readonly decoders: Decoders,
-    read: (signal: AbortSignal) => Promise<BufferSource>,
+    read: (signal: AbortSignal) => Promise<Uint8Array>,
   ) {
     this.texture = read(this.lifetime.signal).then((bytes) => this.decode(bytes));
   }
@@ -28,11 +29,10 @@ export class TileImage {
     this.texture.then(({ image }) => image instanceof ImageBitmap && image.close()).catch(() => {});
   }
 
-  private async decode(bytes: BufferSource): Promise<Texture> {
-    const blob = new Blob([bytes]);
-    if ((await blob.slice(1, 7).text()) === 'KTX 20') return this.transcode(await blob.arrayBuffer());
-    const options = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' } as const;
-    const bitmap = await createImageBitmap(blob, options);
+  private async decode(bytes: Uint8Array): Promise<Texture> {
+    const blob = new Blob([bytes as BufferSource]);
+    if (isKtx2(bytes)) return this.transcode(await blob.arrayBuffer());
+    const bitmap = await decodeBitmap(blob);
     this.weight.bytes = Math.ceil(bitmap.width * bitmap.height * BYTES_PER_TEXEL);
     return new Texture(bitmap);
   }
@@ -63,13 +63,18 @@ export class TileImages extends SharedPool<string, TileImage> {
   }
 
   acquireEmbedded(url: string, bytes: Uint8Array): TileImage {
-    return this.acquire(url, () => new TileImage({ bytes: 0 }, this.decoders, async () => bytes as BufferSource));
+    return this.acquire(url, () => new TileImage({ bytes: 0 }, this.decoders, async () => bytes));
   }
 
   acquireShared(url: string): TileImage {
     return this.acquire(
       url,
-      () => new TileImage(this.weightOf(url), this.decoders, (signal) => this.server.read(url, signal)),
+      () =>
+        new TileImage(
+          this.weightOf(url),
+          this.decoders,
+          async (signal) => new Uint8Array(await this.server.read(url, signal)),
+        ),
     );
   }
 }

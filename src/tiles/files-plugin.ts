@@ -4,6 +4,9 @@ import type { World } from '../scene/world';
 import { Decoders } from '../stream/decoders';
 import { resourcesPlugin } from '../stream/gltf-resources';
 import { TileServer } from '../stream/tile-server';
+import { embedBuffers } from './embed-buffers';
+import { embedGltf } from './embed-gltf';
+import type { ReadFile } from './tile-bytes';
 
 /** A tile's glTF may lie inside another format, so its extensions are found by name, this far into the file. */
 const SEARCHED_BYTES = 2 ** 20;
@@ -43,7 +46,9 @@ export class FilesPlugin {
   }
 
   async fetchData(url: string, { signal }: RequestInit): Promise<Response> {
-    const bytes = await this.server.read(url, signal ?? this.lifetime.signal);
+    const read: ReadFile = (url) => this.server.read(url, signal ?? this.lifetime.signal);
+    // The library would fetch by itself what these formats keep in other files.
+    const bytes = await embedGltf(await embedBuffers(await read(url), url, read), url, read);
     this.lifetime.signal.throwIfAborted();
     const head = new TextDecoder('latin1').decode(bytes.slice(0, SEARCHED_BYTES));
     await this.decoders.attach(this.loader, head.match(EXTENSION_NAME) ?? []);

@@ -1,4 +1,5 @@
 import { BufferGeometry, Matrix4 } from 'three';
+import { runToEnd } from '../../core/sliced-jobs';
 import { mergeMeshes, type MeshRange } from '../../levels/merge-meshes';
 import type { Vector } from '../../levels/picture/view';
 import type { Primitive } from '../../levels/source-model';
@@ -19,11 +20,9 @@ export function flatten(placements: readonly Placement[], origin: Vector, palett
         return { ...shape, geometry, matrix: moved, material, part };
       });
   });
-  const merging = mergeMeshes(ranges);
-  let step = merging.next();
-  while (!step.done) step = merging.next();
-  for (const primitive of step.value) mend(primitive, palette.materials[primitive.material]);
-  return step.value;
+  const primitives = runToEnd(mergeMeshes(ranges));
+  for (const primitive of primitives) mend(primitive, palette.materials[primitive.material]);
+  return primitives;
 }
 
 /** Unused texture coordinates would only add seams and bytes. */

@@ -3,6 +3,7 @@ import type { Box } from '../../core/box';
 import { Hasher, identityOf } from '../../core/hasher';
 import type { Region } from '../../core/region';
 import { createDrawLevel, Draw, type DrawLevel } from '../../render/draw';
+import { readShadowBits } from '../watch/shadow-bits';
 import type { Dress } from './dress';
 import type { Library } from './library';
 import type { Outfit } from './outfit';
@@ -28,8 +29,7 @@ export function dressBillboard(
   library: Library,
 ): Outfit {
   const { castShadow, receiveShadow } = slot;
-  const shadows = Number(castShadow) + 2 * Number(receiveShadow);
-  const key = new Hasher().add(identityOf(map)).addAll(matrix.elements).add(shadows).digest();
+  const key = new Hasher().add(identityOf(map)).addAll(matrix.elements).add(readShadowBits(slot)).digest();
   const look = library.looks.acquire(key, () => {
     const { x: width, y: height } = new Vector3().setFromMatrixScale(matrix);
     const card = library.atlases.loaded!.billboard(map, new Vector3().setFromMatrixPosition(matrix).toArray(), [

@@ -48,6 +48,7 @@ export class BuildTask implements WorkerTask {
     ]);
     await this.uploadBakes(tree, atlases, signal);
     build.tree = tree;
+    if (build.origin.hasLevels && omitted.size === 0) model.shareSourceWith(tree);
     model.announce();
   }
 

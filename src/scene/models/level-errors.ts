@@ -15,8 +15,9 @@ export function findLevelErrors(models: readonly Model[], workers: WorkerPool): 
     workers.add({
       usefulness: () => finest.triangles * finest.copies,
       async run(builder) {
-        for (const primitive of models.flatMap((model) => model.primitives)) await builder.receive(primitive);
-        known.set(key, await builder.measure(models.map((model) => model.primitives.length)));
+        const levels = models.map(({ primitives }) => primitives);
+        for (const primitive of levels.flat()) await builder.receive(primitive);
+        known.set(key, await builder.measure(levels.map(({ length }) => length)));
         finest.announce();
       },
       fail: (cause) => finest.announce(cause),

@@ -1,6 +1,7 @@
 import { boxRadius, emptyBox, growBoxByPoints, type Box } from '../../core/box';
 import { SharedPool } from '../../core/shared-pool';
 import type { Steps } from '../../core/sliced-jobs';
+import type { LevelTree } from '../../levels/level-tree';
 import { mergeMeshes, type MeshRange } from '../../levels/merge-meshes';
 import type { Primitive } from '../../levels/source-model';
 import type { User } from '../workshop';
@@ -39,6 +40,13 @@ export class Model {
   /** Any number of jobs may run this; the work is done once. */
   *prepare(): Steps {
     while (!this.preparation.next().done) yield;
+  }
+
+  /** A tree's finest levels hold the same triangles in another order, so one copy serves both. */
+  shareSourceWith(tree: LevelTree): void {
+    const listSource = ({ levels, children }: LevelTree): Primitive[] =>
+      children.length > 0 ? children.flatMap(listSource) : levels[0].primitives;
+    this.primitives = listSource(tree);
   }
 
   /** Tells the users that a worker has finished something for it, or has failed to. */

@@ -3,6 +3,7 @@ import { Hasher, identityOf } from '../../core/hasher';
 import type { Hierarchy } from '../../core/region';
 import type { Recipe } from '../../levels/builder';
 import type { DrawLevel } from '../../render/draw';
+import { readShadowBits } from '../watch/shadow-bits';
 import { Build } from './build';
 import { BuildTask } from './build-task';
 import type { Dress } from './dress';
@@ -131,8 +132,7 @@ function findStandIn(model: Model, dress: Dress, paintKey: number | null): Build
 function hashLook(build: Build, dress: Dress, options: Record<string, boolean>): number {
   const { slots, emissive, opacity = 1, palette, omitted, partsKey = 0 } = dress;
   const hasher = new Hasher().add(identityOf(build)).addAll(Object.values(options).map(Number));
-  for (const slot of slots)
-    hasher.add(slot.material.finishKey).add(Number(slot.castShadow) + 2 * Number(slot.receiveShadow));
+  for (const slot of slots) hasher.add(slot.material.finishKey).add(readShadowBits(slot));
   hasher
     .addAll(emissive?.toArray() ?? [])
     .add(opacity)

@@ -1,9 +1,9 @@
 import type { Intersection, Material, Matrix4, Mesh, Object3D, Plane, WebGLRenderer } from 'three';
+import type { LODPartInfo } from '../../core/part-info';
 import { Dissolve } from '../dissolve';
 import type { LODInstance } from '../placing/instance-input';
 import type { LODGroup } from '../placing/lod-group';
 import type { Owner } from '../placing/owner';
-import type { LODPartInfo } from '../template/part-table';
 import type { NodeWatch } from '../watch/node-watch';
 
 /** What the kit adds to a hit, and so to a pointer event. */

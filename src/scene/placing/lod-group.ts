@@ -1,7 +1,7 @@
 import { Box3, BufferGeometry, type Intersection, type Raycaster } from 'three';
+import type { LODPartInfo } from '../../core/part-info';
 import { KitGroup } from '../groups';
 import { castRay } from '../picking/cast-ray';
-import type { LODPartInfo } from '../template/part-table';
 import type { LODInstanceChange } from './instance-input';
 import { measureCopies, measureNodes } from './measure-nodes';
 import type { Owner } from './owner';

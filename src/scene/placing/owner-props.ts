@@ -1,8 +1,8 @@
 import type { AnimationClip, Box3, Object3D } from 'three';
+import type { LODPartInfo } from '../../core/part-info';
 import { checkSetting, type ForcedLevel } from '../../core/settings';
 import { readThresholds, type ThresholdProps } from '../../core/thresholds';
 import type { Disguise } from '../groups';
-import type { LODPartInfo } from '../template/part-table';
 import type { LODInstances } from './instance-input';
 import type { SourceRequest } from './source';
 import { NO_STYLE, Style, type LODPartStyle, type LODStyle } from './style';

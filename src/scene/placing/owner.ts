@@ -1,53 +1,34 @@
-import { Box3, Color, type Matrix4, type Object3D } from 'three';
+import { Box3 } from 'three';
 import { LEVEL_BITS } from '../../core/level-states';
-import type { Disguise } from '../groups';
-import { PartTable } from '../template/part-table';
 import type { Template } from '../template/template';
-import type { NodeWatch } from '../watch/node-watch';
 import type { User } from '../workshop';
 import type { World } from '../world';
-import type { LODInstances } from './instance-input';
-import { Instances } from './instances';
+import { Commission } from './commission';
 import type { LODGroup } from './lod-group';
 import { LooseThings } from './loose-things';
 import { measureNodes } from './measure-nodes';
-import { dropBadSettings, readSourceRequest, readWholeStyle, type OwnerProps } from './owner-props';
-import { PartStyles } from './part-styles';
 import { PlacedPieces } from './placed-pieces';
 import { reviewTemplate } from './review-template';
-import { Source, sourceKey } from './source';
-import { Stance } from './stance';
-import type { Style } from './style';
+import { Source, type SourceRequest } from './source';
 
 const CHILD_EVENTS = ['childadded', 'childremoved'] as const;
 
 /** The world's side of one `<ScreenLOD>`: it keeps that component's placements in step with its props and its graph. */
-export class Owner extends Stance implements User {
-  props: OwnerProps = {};
-  /** The debug panel's edits, which win over the props, and what applies the last props again with them. */
-  edits: OwnerProps | null = null;
-  repeatUpdate?: () => void;
-  instances: Instances | null = null;
-  readonly styles = new PartStyles();
+export class Owner extends Commission implements User {
   readonly placed = new PlacedPieces(this);
   readonly loose = new LooseThings(this);
   /** The template that is placed. The source's may be newer. */
   template: Template | null = null;
   /** True while it waits for the world to call `refresh`. */
   isAwake = false;
-  source: Source | null = null;
 
-  private sourceKey = '';
   /** The one placement of a set of authored levels, whose hidden levels need not be watched. */
   private authoredId = -1;
-  private needsRestyle = false;
-  private needsPoll = false;
   private hasOtherChildren = false;
   private hasAnnounced = false;
   private seenVersion = -1;
   private seenMoves = -1;
   private seenCount = 1;
-  private readonly reported = new Set<string>();
 
   constructor(group: LODGroup, world: World) {
     super(group, world);
@@ -55,50 +36,9 @@ export class Owner extends Stance implements User {
     for (const type of CHILD_EVENTS) group.addEventListener(type, this.onChildren);
   }
 
-  get copyCount(): number {
-    return this.instances?.count ?? 1;
-  }
-
-  get partTable(): PartTable | null {
-    const template = this.source?.template;
-    return template ? PartTable.of(template, this.props.partKey) : null;
-  }
-
-  /** From the model's space to the world's, for one instance. */
-  getCopyMatrix(index: number, target: Matrix4): Matrix4 {
-    const { matrixWorld } = this.group;
-    return this.instances ? this.instances.getMatrix(index, target).premultiply(matrixWorld) : target.copy(matrixWorld);
-  }
-
-  /** How one copy of a node looks, for what three draws itself. */
-  styleOf(node: NodeWatch, copy: number, target: Style): Style {
-    const { styles } = this;
-    target.color = this.instances?.getColor(copy, new Color()) ?? undefined;
-    if (styles.size === 0) return target.inherit(styles.whole);
-    return target.inherit(styles.resolvePart((this.source?.tiles ?? this.partTable!).partOf(node)));
-  }
-
-  /** Call after each React render. `jsx` is the group that holds the children. */
-  update(given: OwnerProps, jsx: Object3D, disguise: Disguise | null): void {
-    this.repeatUpdate = this.update.bind(this, given, jsx, disguise);
-    if (this.edits) given = { ...given, ...this.edits };
-    const before = this.props;
-    const fail = (error: Error): void => this.fail(error);
-    const props = (this.props = dropBadSettings((this.props = given), fail));
-    const request = readSourceRequest(props, jsx, disguise, fail);
-    if (sourceKey(request) !== this.sourceKey) {
-      this.sourceKey = sourceKey(request);
-      this.source?.dispose();
-      this.source = new Source(request, this);
-      this.hasAnnounced = false;
-    } else this.needsPoll = true;
-
-    const whole = readWholeStyle(props);
-    this.needsRestyle ||= !whole.looksLike(this.styles.whole) || props.partKey !== before.partKey;
-    this.styles.whole = whole;
-    this.styles.followProp(props.parts, fail);
-    this.followInstances(props.instances);
-    this.world.owners.watch(this, props.static ?? false);
+  override update(...args: Parameters<Commission['update']>): void {
+    super.update(...args);
+    this.world.owners.watch(this, this.props.static ?? false);
     this.wake();
   }
 
@@ -120,13 +60,6 @@ export class Owner extends Stance implements User {
 
   wakeInTurn(): void {
     this.world.owners.wakeInTurn(this);
-  }
-
-  /** Each message is reported once. */
-  fail(error: Error): void {
-    if (this.reported.has(error.message)) return;
-    this.reported.add(error.message);
-    this.world.report(error, this.props.onError);
   }
 
   /** What a React render may have changed is found first, so that planning can start before `refresh`. */
@@ -174,22 +107,15 @@ export class Owner extends Stance implements User {
     this.world.owners.forget(this);
   }
 
+  protected openSource(request: SourceRequest): Source {
+    this.hasAnnounced = false;
+    return new Source(request, this);
+  }
+
   private readonly onChildren = (): void => {
     this.hasOtherChildren = true;
     this.pollSoon();
   };
-
-  private followInstances(source: LODInstances | undefined): void {
-    const last = this.instances;
-    if (last ? last.isMadeFrom(source) : !source) return;
-    this.hasMoved = true;
-    try {
-      this.instances = source ? new Instances(source).inherit(last) : null;
-    } catch (error) {
-      this.instances = new Instances([]);
-      this.fail(error as Error);
-    }
-  }
 
   private followTemplate(template: Template | null): void {
     if (template !== this.template) this.loose.dispose();

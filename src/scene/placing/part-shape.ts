@@ -1,5 +1,6 @@
 import { Matrix4, Vector3, type BufferGeometry } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
+import { runToEnd } from '../../core/sliced-jobs';
 import { mergeMeshes } from '../../levels/merge-meshes';
 import { Shape } from '../../render/shape';
 import type { NodeWatch } from '../watch/node-watch';
@@ -16,10 +17,8 @@ export function joinPartShape(nodes: readonly NodeWatch[], offset: Matrix4): Buf
       return runs.map(({ start, count }) => ({ geometry: mesh.geometry, start, count, matrix, material: part, part }));
     }),
   );
-  let step = merging.next();
-  while (!step.done) step = merging.next();
   const geometry = mergeGeometries(
-    step.value.map(({ attributes: { position, normal }, indices }) => {
+    runToEnd(merging).map(({ attributes: { position, normal }, indices }) => {
       const piece = new Shape({ attributes: normal ? { position, normal } : { position }, indices }).geometry;
       if (!normal) piece.computeVertexNormals();
       return piece;

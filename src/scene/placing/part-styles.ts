@@ -1,4 +1,4 @@
-import type { LODPartInfo } from '../template/part-table';
+import type { LODPartInfo } from '../../core/part-info';
 import { NO_STYLE, Style, type LODPartStyle } from './style';
 
 const NO_IDS = new Set<string>();

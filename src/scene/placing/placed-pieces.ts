@@ -1,6 +1,6 @@
+import type { LODPartInfo } from '../../core/part-info';
 import type { Model } from '../models/model';
 import type { Bundle } from '../template/bundle';
-import type { LODPartInfo } from '../template/part-table';
 import type { Piece } from '../template/piece';
 import type { Template } from '../template/template';
 import type { Owner } from './owner';
@@ -81,8 +81,7 @@ export class PlacedPieces extends Map<Piece, PlacedPiece> {
 
   private findSeats(id: string, { layout }: Template): PartSeat[] {
     const { styles, partTable, world } = this.owner;
-    if (styles.names(id) && !partTable!.has(id))
-      world.notices.warn(`the model has no part with the id ${JSON.stringify(id)}. getParts() lists those it has.`);
+    if (styles.names(id) && !partTable!.has(id)) world.notices.warnOfUnknownPart(id);
     const seats = partTable!.drawablesOf(id).flatMap((node): PartSeat[] => {
       const seat = layout.seating.seatOf(node);
       const placed = seat && this.get(seat.piece);

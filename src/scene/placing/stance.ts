@@ -1,6 +1,7 @@
 import type { Gate } from '../../core/dither';
 import type { Ancestor } from '../watch/ancestry';
 import { followPose, unknownPose } from '../watch/pose-watch';
+import { readShadowBits } from '../watch/shadow-bits';
 import type { World } from '../world';
 import type { LODGroup } from './lod-group';
 
@@ -27,7 +28,7 @@ export abstract class Stance {
   protected pollStance(): void {
     const { group } = this;
     if (followPose(this.pose, group)) this.move();
-    else if (group.parent !== this.ancestor?.object || this.readShadows() !== this.shadows) this.wake();
+    else if (group.parent !== this.ancestor?.object || readShadowBits(group) !== this.shadows) this.wake();
   }
 
   /** Tells whether the group's shadow flags have changed. */
@@ -42,7 +43,7 @@ export abstract class Stance {
     if (followPose(this.pose, group)) this.hasMoved = true;
     this.isShown = group.ownVisible && (this.ancestor?.isShown ?? false);
     this.gate = world.veils.outerGateOf(group) ?? this.ancestor?.gate ?? null;
-    this.shadows = this.readShadows();
+    this.shadows = readShadowBits(group);
     return this.shadows !== shadows;
   }
 
@@ -61,8 +62,4 @@ export abstract class Stance {
     this.hasMoved = true;
     this.wake();
   };
-
-  private readShadows(): number {
-    return (this.group.castShadow ? 1 : 0) + (this.group.receiveShadow ? 2 : 0);
-  }
 }

@@ -1,10 +1,10 @@
 import { Matrix4 } from 'three';
+import type { LODPartInfo } from '../../core/part-info';
 import type { Recipe } from '../../levels/builder';
 import { dressBillboard } from '../models/billboard';
 import type { Library } from '../models/library';
 import { dressModel, type Outfit } from '../models/outfit';
 import type { Bundle } from '../template/bundle';
-import type { LODPartInfo } from '../template/part-table';
 import type { Piece } from '../template/piece';
 import { BundleStyles, dressWhole } from './bundle-styles';
 import type { Owner } from './owner';

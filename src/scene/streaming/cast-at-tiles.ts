@@ -2,9 +2,9 @@ import { Box3, Matrix4, Mesh, MeshBasicMaterial, Ray, Sphere, Vector3, type Inte
 import { crossesBox } from '../../core/ray';
 import { describePartHit } from '../picking/describe-hit';
 import { HitObjects } from '../picking/hit-objects';
-import { findTilePointError } from '../picking/tile-point-error';
 import type { LevelContent } from './level-content';
 import type { PlacedTiles } from './placed-tiles';
+import { findTilePointError } from './tile-point-error';
 import type { Node } from './tileset';
 
 /** A hit, and its row of the part table or -1. */

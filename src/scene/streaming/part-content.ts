@@ -1,4 +1,5 @@
 import { Group, Matrix4, Mesh, MeshBasicMaterial } from 'three';
+import { runToEnd } from '../../core/sliced-jobs';
 import { mergeMeshes } from '../../levels/merge-meshes';
 import type { Primitive } from '../../levels/source-model';
 import { Shape } from '../../render/shape';
@@ -81,9 +82,7 @@ export class PartContent implements TileContent {
     const merging = mergeMeshes([
       { geometry, start: 0, count: indices.length, matrix: new Matrix4(), material: 0, part: 0 },
     ]);
-    let step = merging.next();
-    while (!step.done) step = merging.next();
-    this.shapes.push(new Shape(step.value[0]));
+    this.shapes.push(new Shape(runToEnd(merging)[0]));
     return this.shapes.at(-1)!;
   }
 }

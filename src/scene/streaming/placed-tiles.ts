@@ -1,10 +1,10 @@
 import { Box3, Group, Matrix4, type Intersection, type Raycaster } from 'three';
+import type { LODPartInfo } from '../../core/part-info';
 import type { PartRows } from '../../stream/part-rows';
 import type { Outfit } from '../models/outfit';
 import { forEachCopyOnRay } from '../picking/cast-at-batches';
 import type { Owner } from '../placing/owner';
 import { PlacedPiece } from '../placing/placed-piece';
-import type { LODPartInfo } from '../template/part-table';
 import { Piece } from '../template/piece';
 import { NodeWatch } from '../watch/node-watch';
 import { castAtTiles } from './cast-at-tiles';
@@ -136,8 +136,7 @@ export class PlacedTiles extends PlacedPiece {
     const changedRows = (this.tileStyles ? styles.changed : [...styles.ids, ...this.shownParts.keys()]).flatMap(
       (id) => {
         const own = [...rows.rowsOf(id)];
-        if (own.length === 0 && styles.names(id))
-          world.notices.warn(`the model has no part with the id ${JSON.stringify(id)}. getParts() lists those it has.`);
+        if (own.length === 0 && styles.names(id)) world.notices.warnOfUnknownPart(id);
         return own;
       },
     );

@@ -7,14 +7,14 @@ import type { Library } from '../models/library';
 import { Model } from '../models/model';
 import type { MaterialWatch } from '../watch/material-watch';
 import type { NodeWatch } from '../watch/node-watch';
+import { readShadowBits } from '../watch/shadow-bits';
 import type { Piece } from './piece';
 
 const hasher = new Hasher();
 
 /** Equal for runs of triangles that can be one draw. */
 export function slotKeyOf({ object }: NodeWatch, { finishKey, color }: MaterialWatch): number {
-  const shadows = Number(object.castShadow) + 2 * Number(object.receiveShadow);
-  return hasher.reset().add(finishKey).add(color.r).add(color.g).add(color.b).add(shadows).digest();
+  return hasher.reset().add(finishKey).add(color.r).add(color.g).add(color.b).add(readShadowBits(object)).digest();
 }
 
 export function isRestless(material: MaterialWatch): boolean {

@@ -1,16 +1,7 @@
+import { readPartId, type LODPartInfo } from '../../core/part-info';
 import type { NodeWatch } from '../watch/node-watch';
 import { familyOf } from './level-set';
 import type { Template } from './template';
-
-/** A named node of a model. */
-export interface LODPartInfo {
-  /** The node's name as written in the file, or its `extras[partKey]`. */
-  readonly id: string;
-  readonly name: string;
-  readonly extras: Readonly<Record<string, unknown>>;
-  /** The nearest part above it. */
-  readonly parent: LODPartInfo | null;
-}
 
 const tables = new WeakMap<readonly NodeWatch[], Map<string | undefined, PartTable>>();
 
@@ -70,11 +61,7 @@ export class PartTable {
 }
 
 function readId(node: NodeWatch, partKey: string | undefined): string {
-  const { userData } = node.object;
-  if (partKey !== undefined) {
-    const value: unknown = Object.hasOwn(userData, partKey) ? userData[partKey] : undefined;
-    return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
-  }
+  if (partKey !== undefined) return readPartId(node.object.userData, partKey);
   return isMadeByLoader(node) ? '' : node.name;
 }
 

@@ -1,7 +1,7 @@
 import { Box3, Matrix4, type Intersection, type Ray } from 'three';
 import { crossesBox } from '../../core/ray';
-import type { PlacedTiles } from '../streaming/placed-tiles';
-import type { Node } from '../streaming/tileset';
+import type { PlacedTiles } from './placed-tiles';
+import type { Node } from './tileset';
 
 /** Of a region's radius, for points that rounding has put outside its bounds. */
 const BOUNDS_TOLERANCE = 1e-4;
