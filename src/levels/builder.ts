@@ -8,6 +8,7 @@ import type { LevelTree } from './level-tree';
 import { measureAuthoredLevels } from './measure-authored-levels';
 import type { Primitive, SourceModel } from './source-model';
 import { decodeTile } from './tileset/decode-tile';
+import { addWalls } from './walls/add-walls';
 
 /** What to make of a model: a tree of levels, with or without bakes, or its impostor alone. */
 export type Recipe = { kind: 'levels'; bake: boolean } | { kind: 'impostor'; resolutionPx?: number; views?: number };
@@ -25,8 +26,10 @@ export class Builder {
 
   async build(look: Omit<SourceModel, 'primitives'>, recipe: Recipe, copies: number): Promise<LevelTree> {
     const model = { ...look, primitives: this.primitives.splice(0) };
-    if (recipe.kind === 'levels')
-      return clusterTree(await buildLevelTree(model, { bake: recipe.bake, copies }), model.materials);
+    if (recipe.kind === 'levels') {
+      const tree = await buildLevelTree(model, { bake: recipe.bake, copies });
+      return clusterTree(addWalls(tree, model.materials), model.materials);
+    }
     const { resolutionPx, views } = recipe;
     return bakeImpostor(model, { resolutionPx, views });
   }

@@ -2,7 +2,7 @@ import { boxRadius, emptyBox, growBoxByPoints, type Box } from '../core/box';
 import type { Facing } from '../core/facing';
 import type { LevelTree } from './level-tree';
 import type { Attributes, Primitive, SourceMaterial } from './source-model';
-import { findWalls } from './walls/find-walls';
+import { hasRooms } from './walls/add-walls';
 
 /** A part of a large primitive that can be culled by itself. */
 export interface Cluster extends Primitive {
@@ -16,37 +16,46 @@ const FACING_CLUSTER_TRIANGLES = 1536;
 const PLACE_CLUSTER_TRIANGLES = 4096;
 /** Sorting by facing scatters the triangles of a rough surface, which then share fewer vertices. */
 const MOST_VERTEX_GROWTH = 1.2;
-/** A triangle's normal, then its centre. */
-const FEATURES = 6;
+/** In a model with rooms all primitives are cut by place, and this small, so that a wall can hide a whole cluster. */
+const ROOM_CLUSTER_TRIANGLES = 256;
+/** A triangle's normal, its centre, then its size along each axis. A cut goes by some of these. */
+const FEATURES = 9;
+const BY_FACING = [0, 1, 2, 3, 4, 5];
+const BY_PLACE = [3, 4, 5];
+const BY_BOUNDS = [3, 4, 5, 6, 7, 8];
 /** The model's radius counts as this much of a normal's length. */
 const PLACE_WEIGHT = 0.75;
 
-/** Cuts the large primitives of a tree into clusters, so that what faces away or is out of view is not drawn. */
-export function clusterTree(tree: LevelTree, materials: readonly SourceMaterial[]): LevelTree {
+/** Cuts the large primitives of a tree into clusters, so that what faces away, is hidden or is out of view is not drawn. */
+export function clusterTree(
+  tree: LevelTree,
+  materials: readonly SourceMaterial[],
+  isIndoors = hasRooms(tree),
+): LevelTree {
   const levels = tree.levels.map((level) => {
-    const walls = level.bake ? undefined : findWalls(level.primitives, materials, tree.bounds);
-    const primitives = level.primitives.flatMap((primitive) =>
-      clusterPrimitive(primitive, materials[primitive.material]),
-    );
-    return { ...level, primitives, walls };
+    const isHeavy = level.primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0) >= LEAST_TRIANGLES;
+    const cut = (primitive: Primitive): Primitive[] =>
+      clusterPrimitive(primitive, materials[primitive.material], isIndoors && isHeavy);
+    return { ...level, primitives: level.primitives.flatMap(cut) };
   });
-  return { ...tree, levels, children: tree.children.map((child) => clusterTree(child, materials)) };
+  return { ...tree, levels, children: tree.children.map((child) => clusterTree(child, materials, isIndoors)) };
 }
 
-function clusterPrimitive(primitive: Primitive, { blended, side }: SourceMaterial): Primitive[] {
+function clusterPrimitive(primitive: Primitive, { blended, side }: SourceMaterial, isIndoors: boolean): Primitive[] {
   const count = primitive.indices.length / 3;
-  if (count < LEAST_TRIANGLES || blended) return [primitive];
+  if (blended || (count < LEAST_TRIANGLES && !isIndoors)) return [primitive];
   const features = describeTriangles(primitive);
-  const cut = (firstFeature: number, mostTriangles: number): Cluster[] =>
+  const cut = (by: number[], mostTriangles: number): Cluster[] =>
     divide(
       Uint32Array.from({ length: count }, (_none, at) => at),
       features,
-      firstFeature,
+      by,
       mostTriangles,
     ).map((triangles) => extract(primitive, triangles, features));
-  const byFacing = side === 'front' ? cut(0, FACING_CLUSTER_TRIANGLES) : null;
+  if (isIndoors) return cut(BY_BOUNDS, ROOM_CLUSTER_TRIANGLES);
+  const byFacing = side === 'front' ? cut(BY_FACING, FACING_CLUSTER_TRIANGLES) : null;
   const vertices = byFacing?.reduce((sum, { parts }) => sum + parts.length, 0) ?? Infinity;
-  return vertices <= primitive.parts.length * MOST_VERTEX_GROWTH ? byFacing! : cut(3, PLACE_CLUSTER_TRIANGLES);
+  return vertices <= primitive.parts.length * MOST_VERTEX_GROWTH ? byFacing! : cut(BY_PLACE, PLACE_CLUSTER_TRIANGLES);
 }
 
 function describeTriangles({ attributes, indices }: Primitive): Float32Array {
@@ -63,6 +72,8 @@ function describeTriangles({ attributes, indices }: Primitive): Float32Array {
       features[to + axis] =
         (p[b + u] - p[a + u]) * (p[c + v] - p[a + v]) - (p[b + v] - p[a + v]) * (p[c + u] - p[a + u]);
       features[to + 3 + axis] = (p[a + axis] + p[b + axis] + p[c + axis]) * scale;
+      features[to + 6 + axis] =
+        3 * scale * (Math.max(p[a + axis], p[b + axis], p[c + axis]) - Math.min(p[a + axis], p[b + axis], p[c + axis]));
     }
     const length = Math.hypot(features[to], features[to + 1], features[to + 2]) || 1;
     for (let axis = 0; axis < 3; axis++) features[to + axis] /= length;
@@ -71,10 +82,10 @@ function describeTriangles({ attributes, indices }: Primitive): Float32Array {
 }
 
 /** Splits where the features vary most, again and again. The triangles keep their order, and so their cache use. */
-function divide(triangles: Uint32Array, features: Float32Array, firstFeature: number, most: number): Uint32Array[] {
+function divide(triangles: Uint32Array, features: Float32Array, by: number[], most: number): Uint32Array[] {
   if (triangles.length <= most) return [triangles];
   let widest = { feature: 0, variance: 0, mean: 0 };
-  for (let feature = firstFeature; feature < FEATURES; feature++) {
+  for (const feature of by) {
     let sum = 0;
     let squares = 0;
     for (let at = 0; at < triangles.length; at++) {
@@ -91,7 +102,7 @@ function divide(triangles: Uint32Array, features: Float32Array, firstFeature: nu
     triangles.filter((at) => features[at * FEATURES + widest.feature] < limit === isLow),
   );
   if (halves.some((half) => half.length === 0)) return [triangles];
-  return halves.flatMap((half) => divide(half, features, firstFeature, most));
+  return halves.flatMap((half) => divide(half, features, by, most));
 }
 
 function extract(source: Primitive, triangles: Uint32Array, features: Float32Array): Cluster {

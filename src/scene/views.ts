@@ -140,7 +140,7 @@ export class Views {
     const occlusion = this.occlusion.want();
     if (!occlusion) return;
     occlusion.cull(main.selection, backOff.effort);
-    backOff.note(triangles, triangles - main.list.triangles, occlusion.painted);
+    backOff.note(triangles, triangles - main.list.triangles, occlusion.cost);
   }
 
   private update(pass: Pass, camera: Camera, heightPx: number, pixelError: number, errorScale: number): Pass {

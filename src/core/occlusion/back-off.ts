@@ -1,4 +1,4 @@
-/** Culling pays when it saves this share of the triangles, and more than it paints. */
+/** Culling pays when it saves this share of the triangles, and more than it costs. */
 const LEAST_SAVED_SHARE = 0.1;
 const FREE_FAILURES = 2;
 const MOST_SKIPS = 48;
@@ -12,7 +12,7 @@ const MOST_EFFORT = 20;
 export class BackOff {
   /** True when the last frame was not tried. One more, once the view has come to rest, would be. */
   hasSkipped = false;
-  /** 1 or more. Where drawing is slow, many more occluders can be painted in a small share of the frame. */
+  /** 1 or more. Where drawing is slow, many more occluders can be cost in a small share of the frame. */
   effort = 1;
   private failures = 0;
   private skipsLeft = 0;
@@ -38,9 +38,9 @@ export class BackOff {
     return !this.hasSkipped;
   }
 
-  note(triangles: number, saved: number, painted: number): void {
+  note(triangles: number, saved: number, cost: number): void {
     const { effort } = this;
-    const hasPaid = saved * Math.sqrt(effort) >= triangles * LEAST_SAVED_SHARE && saved * effort > painted;
+    const hasPaid = saved * Math.sqrt(effort) >= triangles * LEAST_SAVED_SHARE && saved * effort > cost;
     this.triedTriangles = triangles;
     this.triedEffort = effort;
     this.failures = hasPaid ? 0 : this.failures + 1;

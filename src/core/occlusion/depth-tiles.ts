@@ -24,7 +24,11 @@ export class DepthTiles {
   band = new Band(0);
   /** True while what is painted is nearer than all that will be tested, and so needs no depth. */
   isPassed = false;
+  /** How often a tile has been painted with depth, since `clear`: a measure of the cost. */
+  visits = 0;
   private across = 0;
+  /** Of the tile in hand. */
+  private depth = 0.5;
   private wholeDepths = new Float64Array(0);
   private layerDepths = new Float64Array(0);
   private layerBits = new Int32Array(0);
@@ -38,7 +42,7 @@ export class DepthTiles {
     this.layerDepths.fill(-Infinity);
     this.layerBits.fill(0);
     this.passedBits.set(this.blankBits);
-    this.firstY = 0;
+    this.firstY = this.visits = 0;
     this.endY = heightPx;
   }
 
@@ -51,7 +55,7 @@ export class DepthTiles {
 
   /** Covers the pixels of `band` in the row of tiles that starts at `bottom`, and empties it. */
   coverBand(bottom: number): void {
-    const { wholeDepths, layerDepths, layerBits, passedBits, band } = this;
+    const { band } = this;
     const { bits, left, right, slopeX, slopeY, farthest } = band;
     if (left >= right) return;
     // Multisampling looks up to half a pixel from the centres.
@@ -59,29 +63,10 @@ export class DepthTiles {
     for (let column = left >> 5; column <= (right - 1) >> 5; column++) {
       const tile = (bottom >> 3) * this.across + column;
       const x = slopeX > 0 ? Math.min(right, (column + 1) << 5) : Math.max(left, column << 5);
-      const depth = Math.min(farthest, depthAtZero + slopeX * (x - 0.5));
-      const whole = wholeDepths[tile];
-      const first = tile * TILE_ROWS;
-      let touched = 0;
-      let filled = WORD;
-      for (let row = 0; row < TILE_ROWS; row++) {
-        touched |= bits[column * TILE_ROWS + row];
-        filled &= bits[column * TILE_ROWS + row];
-      }
-      if (touched === 0) continue;
-      const isNearer = depth < whole;
-      // A layer far behind the new pixels would only hold them back.
-      if (isNearer && layerDepths[tile] - depth > Math.min(whole, 1) - layerDepths[tile]) this.dropLayer(tile);
-      let covered = WORD;
-      for (let row = 0; row < TILE_ROWS; row++) {
-        if (isNearer) covered &= (layerBits[first + row] |= bits[column * TILE_ROWS + row]) | passedBits[first + row];
-        bits[column * TILE_ROWS + row] = 0;
-      }
-      if (!isNearer) continue;
-      if (filled === WORD || depth > layerDepths[tile]) layerDepths[tile] = depth;
-      if (covered !== WORD) continue;
-      wholeDepths[tile] = layerDepths[tile];
-      this.dropLayer(tile);
+      this.depth = Math.min(farthest, depthAtZero + slopeX * (x - 0.5));
+      if (this.depth < this.wholeDepths[tile]) this.coverTile(tile, column * TILE_ROWS);
+      for (let at = column * TILE_ROWS; at < (column + 1) * TILE_ROWS; at++) bits[at] = 0;
+      this.visits++;
     }
     band.restart();
   }
@@ -103,6 +88,32 @@ export class DepthTiles {
     this.firstY = Math.max(rect.bottom, low * TILE_ROWS);
     this.endY = Math.min(rect.top, (high + 1) * TILE_ROWS);
     return rect.left < rect.right && this.firstY < this.endY;
+  }
+
+  private coverTile(tile: number, firstWord: number): void {
+    const { wholeDepths, layerDepths, layerBits, passedBits, depth } = this;
+    const { bits } = this.band;
+    let touched = 0;
+    let filled = WORD;
+    for (let at = firstWord; at < firstWord + TILE_ROWS; at++) {
+      touched |= bits[at];
+      filled &= bits[at];
+    }
+    if (touched === 0) return;
+    if (filled === WORD) {
+      wholeDepths[tile] = depth;
+      if (layerDepths[tile] >= depth) this.dropLayer(tile);
+      return;
+    }
+    // A layer far behind the new pixels would only hold them back.
+    if (layerDepths[tile] - depth > Math.min(wholeDepths[tile], 1) - layerDepths[tile]) this.dropLayer(tile);
+    layerDepths[tile] = Math.max(layerDepths[tile], depth);
+    let covered = WORD;
+    for (let row = 0, at = tile * TILE_ROWS; row < TILE_ROWS; row++, at++)
+      covered &= (layerBits[at] |= bits[firstWord + row]) | passedBits[at];
+    if (covered !== WORD) return;
+    wholeDepths[tile] = layerDepths[tile];
+    this.dropLayer(tile);
   }
 
   private hidesBand({ left, bottom, right, top, depth }: ScreenRect, band: number): boolean {

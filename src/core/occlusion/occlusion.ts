@@ -11,6 +11,9 @@ const Kind = { cell: -1, entry: -2, walls: -3, occluder: -4 } as const;
 /** An impostor that is drawn larger than it was baked blurs past its bounds. */
 const IMPOSTOR_GROWTH = 1.06;
 
+/** Painting this many tiles takes about as long as painting one small triangle. */
+const TILES_PER_TRIANGLE = 4;
+
 type List = DrawList<OccludingLevel>;
 
 /**
@@ -23,6 +26,8 @@ export class Occlusion {
   private readonly box = new ScreenBox(this.tiles);
   private readonly sweep = new Sweep();
   private readonly occluders: Occluders;
+  /** Cells and entries in the sweep. Once there are none, no more need be painted. */
+  private untested = 0;
   /** By entry. */
   private shows = new Uint8Array(0);
 
@@ -30,9 +35,9 @@ export class Occlusion {
     this.occluders = new Occluders(population.placements, this.tiles, this.sweep);
   }
 
-  /** Triangles painted by the last call: a measure of its cost. */
-  get painted(): number {
-    return this.occluders.painted;
+  /** Of the last call, in painted triangles. */
+  get cost(): number {
+    return this.occluders.painted + Math.floor(this.tiles.visits / TILES_PER_TRIANGLE);
   }
 
   /** With more `effort` than 1, more is painted. */
@@ -52,9 +57,10 @@ export class Occlusion {
       if (list.cells[entry]) this.enqueue(list, Kind.cell, entry);
       else this.openCell(list, entry);
     }
-    while (sweep.size > 0) {
+    while (this.untested > 0) {
       const item = sweep.take();
       const { kind } = sweep;
+      if (kind === Kind.cell || kind === Kind.entry) this.untested--;
       if (kind >= 0) occluders.paintWall(kind, item);
       else if (this.locate(list, kind, item).isHidden()) continue;
       else if (kind === Kind.cell) this.openCell(list, item);
@@ -86,6 +92,7 @@ export class Occlusion {
   }
 
   private enqueue(list: List, kind: number, entry: number): void {
+    if (kind !== Kind.walls) this.untested++;
     this.sweep.addAtFront(kind, entry, this.locate(list, kind, entry), this.sweep.world);
   }
 

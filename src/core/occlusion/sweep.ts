@@ -43,6 +43,7 @@ export class Sweep extends NearFirst {
 
   begin(toClip: Matrix4, view: View): void {
     const { planes } = this.world;
+    this.size = 0;
     this.world.follow(toClip);
     this.pixelsPerHeight =
       view.pixelsPerUnit / Math.sqrt(planes[NEAR] ** 2 + planes[NEAR + 1] ** 2 + planes[NEAR + 2] ** 2);

@@ -10,7 +10,7 @@ import { Surface } from './surface';
 export interface LevelWalls extends Walls {
   /** Those that the walls are made of. They hold only while all of these are opaque. */
   readonly materials: ReadonlySet<number>;
-  /** Their area over that of the bounds. Well over 1, some of them stand behind others: the model has rooms. */
+  /** Their area over that of the bounds. */
   readonly layers: number;
 }
 
