@@ -1,6 +1,7 @@
 import type { Vector3 } from 'three';
 import type { Box } from './box';
 import { CENTER_OFFSET, SHAPE_STRIDE, type Placements } from './placements';
+import type { Region } from './region';
 
 /** Where a box lies to a plane. */
 export const Side = { behind: -1, across: 0, inFront: 1 } as const;
@@ -39,6 +40,10 @@ export class CenteredBox {
     this.halfY = box[at + 4];
     this.halfZ = box[at + 5];
     return this;
+  }
+
+  setRegion(placements: Placements<unknown>, id: number, region: Region): this {
+    return this.setPlaced(placements, id, region.index === 0 ? null : region.bounds);
   }
 
   /** To its nearest point. */

@@ -1,4 +1,5 @@
 import { moveShare } from './dither';
+import type { Selection } from './selection';
 
 /** Set in a state's byte while it has a fade. */
 const FADING = 128;
@@ -43,12 +44,15 @@ export class LevelStates {
     return this.levels[slot] & FADING ? this.fades.get(slot) : undefined;
   }
 
-  /** Fades to `level`, from wherever a fade under way has got to. */
-  fadeTo(slot: number, level: number, levelCount: number, now: number): void {
-    if (!(this.levels[slot] & FADING)) {
-      this.fades.set(slot, (spareFades.pop() ?? new Fade()).start(this.levels[slot], levelCount, now));
-    }
+  /** Fades to `level`, from wherever a fade under way has got to. `duration` is in seconds. */
+  fadeTo(slot: number, level: number, levelCount: number, { now, skipFadesFrom }: Selection, duration: number): void {
+    const current = this.levels[slot] & LEVEL_BITS;
+    let fade = this.fadeAt(slot);
+    // The time since the last frame was spent going to the old target.
+    if (fade) fade.advance(current, levelCount, now, duration);
+    else this.fades.set(slot, (fade = (spareFades.pop() ?? new Fade()).start(current, levelCount, now)));
     this.levels[slot] = level | FADING;
+    if (!(fade.startedAt < skipFadesFrom && fade.advance(level, levelCount, now, duration))) this.restAt(slot, level);
   }
 
   restAt(slot: number, level: number): void {

@@ -71,23 +71,3 @@ export interface Hierarchy<Level extends SelectableLevel = SelectableLevel> {
 
 /** The level of something that has not been seen yet. */
 export const NO_LEVEL = 127;
-
-/**
- * The coarsest level that `allowance` permits. It refines as soon as the current level passes its threshold, but
- * coarsens only to one that is under `allowance x (1 - hysteresis)`.
- */
-export function chooseLevel(
-  thresholds: readonly number[],
-  allowance: number,
-  current: number,
-  hysteresis: number,
-): number {
-  let level = thresholds.length - 1;
-  if (current <= level && thresholds[current] <= allowance) {
-    const narrowed = allowance * (1 - hysteresis);
-    for (level = current; level + 1 < thresholds.length && thresholds[level + 1] <= narrowed;) level++;
-    return level;
-  }
-  while (level > 0 && !(thresholds[level] <= allowance)) level--;
-  return level;
-}

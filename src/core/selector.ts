@@ -2,6 +2,7 @@ import type { Cell } from './cell';
 import { CenteredBox } from './centered-box';
 import { HIDDEN } from './dither';
 import { LevelPicker } from './level-picker';
+import { LevelRule } from './level-rule';
 import type { Crowd, Population } from './population';
 import { NO_LEVEL } from './region';
 import type { Selection } from './selection';
@@ -19,6 +20,7 @@ const UNSEEN = -1;
 
 /** Walks the indexes from near to far, culls to the frustum, and decides for whole cells where all members agree. */
 export class Selector {
+  readonly rule = new LevelRule();
   readonly picker: LevelPicker;
   private readonly box = new CenteredBox();
   private selection!: Selection;
@@ -26,7 +28,7 @@ export class Selector {
   private frame = 0;
 
   constructor(private readonly population: Population) {
-    this.picker = new LevelPicker(population);
+    this.picker = new LevelPicker(population, this.rule);
   }
 
   /** Call once a frame in which the main view is selected, however many times that is. */
@@ -35,8 +37,8 @@ export class Selector {
   }
 
   select(selection: Selection): void {
-    const { population, picker } = this;
-    this.selection = selection;
+    const { population, picker, rule } = this;
+    this.selection = this.rule.selection = selection;
     selection.list.clear();
     picker.begin(selection);
     if (selection.view.eyeCount === 0) return;
@@ -44,7 +46,7 @@ export class Selector {
     this.walkIndex(population.sharedIndex, null);
     for (let at = 0; at < population.largeCrowds.length; at++) {
       const crowd = population.largeCrowds[at];
-      if (picker.ditherOf(crowd) !== HIDDEN) this.walkIndex(crowd.index!, crowd);
+      if (rule.ditherOf(crowd) !== HIDDEN) this.walkIndex(crowd.index!, crowd);
     }
   }
 
@@ -56,7 +58,7 @@ export class Selector {
 
   /** `crowd` is set when all members belong to it. Returns the level that those in view rest at, if there is one. */
   private walk(cell: Cell, crowd: Crowd | null, outer: Containment): number {
-    if (cell.count === 0 || (crowd && this.picker.isOverloaded(crowd))) return UNSEEN;
+    if (cell.count === 0 || (crowd && this.rule.isOverloaded(crowd))) return UNSEEN;
     const { view, memory } = this.selection;
     const containment = outer === INSIDE ? INSIDE : this.classify(cell);
     if (containment === OUTSIDE) return UNSEEN;
@@ -66,7 +68,7 @@ export class Selector {
     const isAgreed = level !== NO_LEVEL;
     if (isAgreed) this.take(cell, crowd!, level, containment);
     else {
-      if (cell.isAgreed && !(crowd && this.picker.isMemoryless(crowd))) this.handDown(cell);
+      if (cell.isAgreed && !(crowd && this.rule.isMemoryless(crowd))) this.handDown(cell);
       if (cell.low) {
         const lowIsNearer = view.eye.getComponent(cell.axis) < cell.split;
         const near = this.walk(lowIsNearer ? cell.low : cell.high!, crowd, containment);
@@ -106,12 +108,13 @@ export class Selector {
 
   /** The level that the nearest and the farthest possible member would both be at, without a switch in view. */
   private agreedLevel(cell: Cell, crowd: Crowd, wasSeen: boolean): number {
-    const { root, metric, standIns } = crowd.hierarchy;
-    const memoryless = !wasSeen || this.picker.isMemoryless(crowd);
+    const { rule } = this;
+    const { root, metric } = crowd.hierarchy;
+    const memoryless = !wasSeen || rule.isMemoryless(crowd);
     const current = memoryless ? NO_LEVEL : cell.level;
     if (!memoryless && current === NO_LEVEL) return NO_LEVEL;
 
-    const { eye } = (standIns ? (this.selection.shadowOf ?? this.selection) : this.selection).view;
+    const { eye } = rule.leaderOf(crowd).view;
     let nearSquared = 0;
     let farSquared = 0;
     for (let axis = 0; axis < 3; axis++) {
@@ -122,8 +125,12 @@ export class Selector {
     }
     // A pivot may lie outside the bounds.
     const slack = metric === 'distance' ? cell.mostScale * Math.hypot(...root.bounds) : 0;
-    const finest = this.picker.levelAt(crowd, root, Math.sqrt(nearSquared) - slack, cell.mostScale, current);
-    const coarsest = this.picker.levelAt(crowd, root, Math.sqrt(farSquared) + slack, cell.leastScale, current);
+    rule.distance = Math.sqrt(nearSquared) - slack;
+    rule.scale = cell.mostScale;
+    const finest = rule.choose(crowd, root, current);
+    rule.distance = Math.sqrt(farSquared) + slack;
+    rule.scale = cell.leastScale;
+    const coarsest = rule.choose(crowd, root, current);
     const isSplit = (finest === 0 && root.children.length > 0) || root.levels[finest].clusters !== null;
     if (root.supply?.isLoaded(finest) === false) return NO_LEVEL;
     if (root.hollow?.[finest] && (this.selection.skipsBakes || this.isCut(cell))) return NO_LEVEL;
@@ -133,7 +140,7 @@ export class Selector {
   /** Lists a cell whose members agree: as blocks where it can, and otherwise one by one. */
   private take(cell: Cell, crowd: Crowd, level: number, outer: Containment): void {
     const containment = outer === INSIDE ? INSIDE : this.classify(cell);
-    if (cell.count === 0 || containment === OUTSIDE || this.picker.isOverloaded(crowd)) return;
+    if (cell.count === 0 || containment === OUTSIDE || this.rule.isOverloaded(crowd)) return;
     const { list, view } = this.selection;
     const { root } = crowd.hierarchy;
     const { triangles, blended } = root.levels[level];
@@ -147,7 +154,7 @@ export class Selector {
       return this.take(lowIsNearer ? cell.high! : cell.low, crowd, level, containment);
     }
 
-    const dither = this.picker.ditherOf(crowd);
+    const dither = this.rule.ditherOf(crowd);
     const before = list.length;
     list.cell = cell;
     if (isBlock) list.add(anyMember(cell), root, level, dither, true);

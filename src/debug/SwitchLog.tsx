@@ -16,7 +16,7 @@ export function useSwitchLog(world: World): Entry[] {
   const [log] = useState<Entry[]>([]);
   useEffect(() => {
     const note = ({ object, ...change }: LODSwitch): void => {
-      const reason = world.views.selector.picker.forceLevel === undefined ? change.reason : 'forced';
+      const reason = world.views.selector.rule.forceLevel === undefined ? change.reason : 'forced';
       log.push({ seconds: world.workshop.clock.now, name: nameOf(object), ...change, reason });
       // In bulk, since a camera jump may bring thousands in one frame.
       if (log.length >= 2 * MOST_KEPT) log.splice(0, MOST_KEPT);

@@ -1,7 +1,5 @@
 import { Matrix4, Vector3 } from 'three';
 import { CenteredBox } from '../centered-box';
-import type { Placements } from '../placements';
-import type { Region } from '../region';
 import type { View } from '../view';
 import type { DepthTiles } from './depth-tiles';
 
@@ -37,10 +35,6 @@ export class ScreenBox extends CenteredBox {
     if (view.reversedDepth) this.toClip.premultiply(UNREVERSE);
     this.marginPx = marginPx;
     this.eye = view.eye;
-  }
-
-  setRegion(placements: Placements<unknown>, id: number, region: Region): this {
-    return this.setPlaced(placements, id, region.index === 0 ? null : region.bounds);
   }
 
   grow(factor: number): void {

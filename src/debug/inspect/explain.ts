@@ -63,7 +63,7 @@ function measureDistance({ population, views }: World, { id, crowd, region }: Lo
 function findOverrule({ views }: World, { crowd, region, level }: Located, limitPx: number): string | null {
   if (level === NO_LEVEL) return 'It is out of view.';
   if (crowd.hierarchy.provisional) return 'Its levels are being built. Until then the source is drawn.';
-  if (views.selector.picker.forceLevel !== undefined) return 'The panel forces this level.';
+  if (views.selector.rule.forceLevel !== undefined) return 'The panel forces this level.';
   if (crowd.forceLevel !== undefined) return 'Its forceLevel prop holds it at this level.';
   if (region.levels.length === 1) return 'It has only this level: no cheaper one was worth making.';
   return limitPx === 0 ? 'A pixel error of 0 draws the source.' : null;

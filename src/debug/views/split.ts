@@ -10,7 +10,7 @@ const size = new Vector2();
 /** After each frame, draws the source over a share of the canvas from the left. Returns what stops that. */
 export function showSource(world: World, share: { readonly current: number }): () => void {
   const { renderer, population } = world;
-  const { picker } = world.views.selector;
+  const { rule } = world.views.selector;
   // To the kit a twin is a camera like a mirror's, so the main view's levels and figures are left as they are.
   const twins = new WeakMap<Camera, Camera>();
 
@@ -18,15 +18,15 @@ export function showSource(world: World, share: { readonly current: number }): (
     const camera = world.loop.camera!;
     const twin = twins.get(camera) ?? twins.set(camera, camera.clone()).get(camera)!;
     twin.copy(camera, false).matrixWorldAutoUpdate = false;
-    const { forceLevel } = picker;
+    const { forceLevel } = rule;
     const { width, height } = renderer.getSize(size);
     renderer.setScissor(0, 0, Math.round(width * share.current), height);
     renderer.setScissorTest(true);
-    picker.forceLevel = 'finest';
+    rule.forceLevel = 'finest';
     population.version += OTHER_VERSION;
     renderer.render(topOf(world.root), twin);
     population.version -= OTHER_VERSION;
-    picker.forceLevel = forceLevel;
+    rule.forceLevel = forceLevel;
     renderer.setScissorTest(false);
   });
   world.requestFrame();

@@ -49,7 +49,7 @@ export function useViews(
   useEffect(() => {
     const hold = (isFrozen: boolean, level: ViewOptions['forceLevel']): void => {
       world.views.isFrozen = isFrozen;
-      world.views.selector.picker.forceLevel = level === 'none' ? undefined : level;
+      world.views.selector.rule.forceLevel = level === 'none' ? undefined : level;
       redraw(world);
     };
     hold(frozen, forceLevel);

@@ -73,7 +73,7 @@ export class NextTiles {
     const { owners, shapes } = population.placements;
     const scale = shapes[this.id * SHAPE_STRIDE + SCALE];
     const distance = this.sight.distanceTo(region.node, scale);
-    return views.selector.picker.levelAt(owners[this.id]!, region, distance, scale, NO_LEVEL);
+    return Object.assign(views.selector.rule, { distance, scale }).choose(owners[this.id]!, region, NO_LEVEL);
   }
 }
 
