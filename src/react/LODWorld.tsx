@@ -4,6 +4,7 @@ import type { LODSettings } from '../core/settings';
 import { createLODStore, type LODStore } from '../core/store';
 import { World } from '../scene/world';
 import type { WorldOptions } from '../scene/world-options';
+import { createSceneStandIn } from './scene-stand-in';
 import { useHitFilter } from './use-hit-filter';
 import { WorldContext } from './world-context';
 
@@ -18,6 +19,7 @@ export function LODWorld(props: LODWorldProps): ReactNode {
   const { store, children, fetch, extendLoader, createWorker, onSettled, onError, onSwitch, ...settings } = props;
   const renderer = useThree((state) => state.gl);
   const invalidate = useThree((state) => state.invalidate);
+  const scene = useThree((state) => state.scene);
   const [ownStore] = useState(createLODStore);
   const isSupported = 'isWebGLRenderer' in renderer;
   const world = useMemo(() => {
@@ -26,6 +28,7 @@ export function LODWorld(props: LODWorldProps): ReactNode {
       "r3f-lod: <LODWorld> needs a WebGLRenderer, not a WebGPU one. Leave the <Canvas>'s gl prop at its default.",
     );
   }, [renderer, isSupported, store, ownStore, invalidate]);
+  const content = useMemo(() => createSceneStandIn(scene), [scene]);
 
   // Before the children's layout effects, which start to load and may fail.
   useInsertionEffect(
@@ -39,9 +42,9 @@ export function LODWorld(props: LODWorldProps): ReactNode {
   return (
     <primitive key={world.root.uuid} object={world.root}>
       <primitive object={world.loop.hooks.first} />
-      <group>
+      <primitive object={content}>
         <WorldContext value={world}>{children}</WorldContext>
-      </group>
+      </primitive>
       <primitive object={world.loop.hooks.last} />
     </primitive>
   );

@@ -175,3 +175,30 @@ test('without multi-draw the picture is the same, repeats take a few draws, and 
   expectSamePicture(results[1].picture, results[0].picture);
   expect(results.map(({ draws }) => draws)).toEqual([2, 7]);
 });
+
+test('fog and a background that are attached inside the world reach the scene, until they unmount', async () => {
+  const world = await openWorld();
+  const air = (
+    <>
+      <color attach="background" args={['#035']} />
+      <fog attach="fog" args={['white', 0, 12]} />
+    </>
+  );
+  const expected = await world.plain(
+    <>
+      {air}
+      <Cube />
+    </>,
+  );
+  await world.show(
+    <>
+      {air}
+      <ScreenLOD>
+        <Cube />
+      </ScreenLOD>
+    </>,
+  );
+  expectSamePicture(world.stage.pixels(), expected);
+  await world.show(null);
+  expect(world.stage.scene).toMatchObject({ fog: null, background: null });
+});
