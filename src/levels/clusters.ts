@@ -1,7 +1,10 @@
 import { boxRadius, emptyBox, growBoxByPoints, type Box } from '../core/box';
 import type { Facing } from '../core/facing';
+import { measureFlatEdge } from './flat-faces';
 import type { LevelTree } from './level-tree';
-import type { Attributes, Primitive, SourceMaterial } from './source-model';
+import { partFlatFaces } from './part-flat-faces';
+import { numberTriangles, pickTriangles } from './pick-triangles';
+import type { Primitive, SourceMaterial } from './source-model';
 import { hasRooms } from './walls/add-walls';
 
 /** A part of a large primitive that can be culled by itself. */
@@ -36,7 +39,11 @@ export function clusterTree(
     const isHeavy = level.primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0) >= LEAST_TRIANGLES;
     const cut = (primitive: Primitive): Primitive[] =>
       clusterPrimitive(primitive, materials[primitive.material], isIndoors && isHeavy);
-    return { ...level, primitives: level.primitives.flatMap(cut) };
+    const primitives = level.primitives
+      .flatMap((primitive) => partFlatFaces(primitive, materials[primitive.material]))
+      .flatMap(cut)
+      .map((primitive) => ({ ...primitive, flatEdge: measureFlatEdge(primitive) }));
+    return { ...level, primitives };
   });
   return { ...tree, levels, children: tree.children.map((child) => clusterTree(child, materials, isIndoors)) };
 }
@@ -46,12 +53,9 @@ function clusterPrimitive(primitive: Primitive, { blended, side }: SourceMateria
   if (blended || (count < LEAST_TRIANGLES && !isIndoors)) return [primitive];
   const features = describeTriangles(primitive);
   const cut = (by: number[], mostTriangles: number): Cluster[] =>
-    divide(
-      Uint32Array.from({ length: count }, (_none, at) => at),
-      features,
-      by,
-      mostTriangles,
-    ).map((triangles) => extract(primitive, triangles, features));
+    divide(numberTriangles(primitive), features, by, mostTriangles).map((triangles) =>
+      extract(primitive, triangles, features),
+    );
   if (isIndoors) return cut(BY_BOUNDS, ROOM_CLUSTER_TRIANGLES);
   const byFacing = side === 'front' ? cut(BY_FACING, FACING_CLUSTER_TRIANGLES) : null;
   const vertices = byFacing?.reduce((sum, { parts }) => sum + parts.length, 0) ?? Infinity;
@@ -106,19 +110,8 @@ function divide(triangles: Uint32Array, features: Float32Array, by: number[], mo
 }
 
 function extract(source: Primitive, triangles: Uint32Array, features: Float32Array): Cluster {
-  const numbers = new Map<number, number>();
-  const indices = new Uint32Array(triangles.length * 3).map((_none, at) => {
-    const vertex = source.indices[triangles[Math.floor(at / 3)] * 3 + (at % 3)];
-    return numbers.get(vertex) ?? numbers.set(vertex, numbers.size).size - 1;
-  });
-  const used = Uint32Array.from(numbers.keys());
-  const attributes = {} as Attributes;
-  for (const [name, { array, itemSize }] of Object.entries(source.attributes)) {
-    const kept = new Float32Array(used.length * itemSize);
-    for (let at = 0; at < kept.length; at++)
-      kept[at] = array[used[Math.floor(at / itemSize)] * itemSize + (at % itemSize)];
-    attributes[name] = { array: kept, itemSize };
-  }
+  const picked = pickTriangles(source, triangles);
+  const { attributes, indices } = picked;
   const positions = attributes.position.array;
   const bounds = growBoxByPoints(emptyBox(), positions);
   const facing = { normals: emptyBox(), reach: -Infinity };
@@ -131,12 +124,5 @@ function extract(source: Primitive, triangles: Uint32Array, features: Float32Arr
     }
     facing.reach = Math.max(facing.reach, behind);
   });
-  return {
-    material: source.material,
-    attributes,
-    indices,
-    parts: used.map((vertex) => source.parts[vertex]),
-    bounds,
-    facing,
-  };
+  return { ...picked, bounds, facing };
 }

@@ -15,6 +15,8 @@ export interface Primitive {
   parts: Uint32Array;
   /** For each vertex, 1 where the surface goes on in another model. Every level keeps those vertices. */
   locked?: Uint8Array;
+  /** What `measureFlatEdge` gives, where a worker has worked it out. */
+  flatEdge?: number;
 }
 
 /** All that three's own materials read. */

@@ -1,9 +1,14 @@
 import { DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh, Sphere } from 'three';
 import type { Draw } from './draw';
+import { Form } from './finish';
 
 /** Bits that split one draw's copies into separate GL draws. */
-export const Variant = { mirrored: 1, fading: 2, receivesShadow: 4, oneByOne: 8 } as const;
-export const VARIANT_COUNT = 16;
+export const Variant = { mirrored: 1, fading: 2, receivesShadow: 4, oneByOne: 8, cornerLit: 16 } as const;
+export const VARIANT_COUNT = 32;
+
+export function formOf(variant: number): Form {
+  return variant & Variant.fading ? Form.fading : variant & Variant.cornerLit ? Form.cornerLit : Form.solid;
+}
 
 export const BYTES_PER_COPY = (16 + 3) * 4;
 
@@ -14,7 +19,7 @@ export class CopiesMesh extends InstancedMesh {
   override instanceColor: InstancedBufferAttribute;
 
   constructor(draw: Draw, variant: number, matrices: InstancedBufferAttribute, colors: InstancedBufferAttribute) {
-    super(draw.shape.geometry, draw.finish.materialFor((variant & Variant.fading) !== 0, false), 0);
+    super(draw.shape.geometry, draw.finish.materialFor(formOf(variant), false), 0);
     this.instanceMatrix = matrices;
     this.instanceColor = colors;
     this.customDepthMaterial = draw.finish.depthMaterial;

@@ -1,10 +1,14 @@
 import { Color, type Material, type Texture } from 'three';
 import type { SharedPool } from '../core/shared-pool';
+import { cornerAngleOf } from './corner-light/corner-angle';
+import { FLAT_FACES } from './corner-light/flat-faces-shader';
 import { ditherByMatrix } from './dither-shader';
 import { SharedMap } from './maps/shared-map';
 import { listMaps } from './maps/texture-alias';
 import { blendAsPane, type PaneLayer } from './pane';
 import type { PartPalette } from './part-palette';
+import { patchMaterial, type ShaderPatch } from './shader-patch';
+import type { Shape } from './shape';
 
 /** What a component puts over its materials. Colours are not here: they go with each copy. */
 export interface FinishStyle {
@@ -15,7 +19,19 @@ export interface FinishStyle {
   pane?: PaneLayer;
 }
 
-/** A material of the kit's own, shared by all that look alike, in a solid and a fading form. */
+/** A finish's programs. Fading is apart because `discard` in a program turns off the early depth test. */
+export const Form = { solid: 0, fading: 1, cornerLit: 2 } as const;
+export type Form = (typeof Form)[keyof typeof Form];
+export const FORMS = Object.values(Form);
+
+/** How a finish moves lighting from pixels to corners, where that looks the same. */
+export interface CornerLight {
+  readonly patch: ShaderPatch;
+  /** The distance from which a shape may be lit so, in model units. */
+  distanceFor(shape: Shape): number;
+}
+
+/** A material of the kit's own, shared by all that look alike, in each of its forms. */
 export class Finish {
   readonly solid: Material;
   /** Set for materials that shape their own shadows. */
@@ -27,26 +43,30 @@ export class Finish {
   readonly onDispose = new Set<() => void>();
   /** The user's textures that it draws with. */
   maps: readonly SharedMap[] = [];
-  /** Those made so far: solid and fading, then the same for pools. */
+  /** Those made so far: each form, then the same for pools. */
   protected readonly materials: (Material | undefined)[];
 
-  constructor(private readonly create: () => Material) {
+  constructor(
+    private readonly create: () => Material,
+    readonly cornerLight?: CornerLight,
+  ) {
     this.materials = [(this.solid = create())];
   }
 
-  /**
-   * Fading is apart because `discard` in a program turns off the early depth test. Pools are apart because three looks
-   * for a material's program again each time it goes from an instanced mesh to a batched one.
-   */
-  materialFor(isFading: boolean, isPooled: boolean): Material {
-    return (this.materials[Number(isFading) + 2 * Number(isPooled)] ??= isFading
-      ? ditherByMatrix(this.create())
-      : this.create());
+  /** Pools are apart because three looks for a material's program again each time it goes from instanced to batched. */
+  materialFor(form: Form, isPooled: boolean): Material {
+    return (this.materials[form + (isPooled ? FORMS.length : 0)] ??= this.createForm(form));
   }
 
   dispose(): void {
     for (const forget of this.onDispose) forget();
     for (const material of [...this.materials, this.depthMaterial, this.distanceMaterial]) material?.dispose();
+  }
+
+  private createForm(form: Form): Material {
+    const material = this.create();
+    if (form === Form.fading) return ditherByMatrix(material);
+    return form === Form.cornerLit ? patchMaterial(material, [this.cornerLight!.patch]) : material;
   }
 }
 
@@ -65,7 +85,7 @@ export class CopiedFinish extends Finish {
       const material = copyLook(blankLike(first), first, {});
       style.palette?.paint(material);
       return style.pane ? blendAsPane(material, style.pane) : material;
-    });
+    }, lightFlatFaces(first));
     this.original = first;
     this.sourceVersion = source.version;
     this.shareMaps(source);
@@ -101,6 +121,11 @@ export class CopiedFinish extends Finish {
 }
 
 const WHITE = new Color(1, 1, 1);
+
+function lightFlatFaces(material: Material): CornerLight | undefined {
+  const angle = cornerAngleOf(material);
+  return angle > 0 ? { patch: FLAT_FACES, distanceFor: ({ flatEdge }) => flatEdge / angle } : undefined;
+}
 
 function blankLike(source: Material): Material {
   return new (source.constructor as new () => Material)();

@@ -1,17 +1,21 @@
 import type { Object3D, Vector3 } from 'three';
+import { CenteredBox } from '../core/centered-box';
 import { SOLID } from '../core/dither';
 import type { DrawList } from '../core/draw-list';
-import { MIRRORED, SHEARED, type Placements } from '../core/placements';
+import { MIRRORED, SCALE, SHAPE_STRIDE, SHEARED, type Placements } from '../core/placements';
 import type { Selection } from '../core/selection';
 import { Batch, type Packing } from './batch';
 import type { Blocks } from './blocks';
 import { Variant, VARIANT_COUNT } from './copies-mesh';
-import type { DrawLevel, PaintedCrowd } from './draw';
-import { PageFill, type PoolPage } from './pool-page';
+import type { Draw, DrawLevel, PaintedCrowd } from './draw';
+import { PageUse } from './page-use';
+import type { PoolPage } from './pool-page';
 import { ShapePools } from './shape-pool';
 
 /** A batch that this many packings in a row have not used gives its buffers back. */
 const IDLE_PACKINGS = 600;
+
+const box = new CenteredBox();
 
 /** Turns one pass's selection into the meshes that draw it. */
 export class Packer implements Packing {
@@ -49,7 +53,7 @@ export class Packer implements Packing {
 
   countDraws(hasMultiDraw: boolean): number {
     const fills = this.pagesInUse.slice(0, this.pageCount).flatMap((use) => use.offered);
-    const pooled = hasMultiDraw ? fills.filter((fill) => fill.batchCount > 0).length : this.pooledCopies;
+    const pooled = hasMultiDraw ? fills.length : this.pooledCopies;
     return this.objectCount - this.pageCount + pooled;
   }
 
@@ -107,7 +111,10 @@ export class Packer implements Packing {
     for (let at = 0; at < draws.length; at++) {
       const draw = draws[at];
       if (isShadow && !(draw.castShadow || crowd.castShadow)) continue;
-      const variant = shared | (draw.receiveShadow || crowd.receiveShadow ? Variant.receivesShadow : 0);
+      const variant =
+        shared |
+        (draw.receiveShadow || crowd.receiveShadow ? Variant.receivesShadow : 0) |
+        (!isShadow && list.dithers[entry] === SOLID && this.isCornerLit(entry, draw) ? Variant.cornerLit : 0);
       if (block) {
         this.show(
           this.blocks.blockFor(block, crowd).meshFor(draw, firstSlot + draw.slot, variant, list.dithers[entry]),
@@ -125,6 +132,19 @@ export class Packer implements Packing {
     }
   }
 
+  private isCornerLit(entry: number, { cornerLitFrom, tint }: Draw): boolean {
+    if (cornerLitFrom === Infinity || tint) return false;
+    const { list, placements } = this;
+    const { eye, orthographic } = this.selection.view;
+    if (orthographic) return true;
+    const cell = list.cells[entry];
+    if (list.isBlock[entry]) return box.setBox(cell!.bounds).distanceTo(eye) >= cornerLitFrom * cell!.mostScale;
+    const id = list.placements[entry];
+    const { index, bounds } = list.regions[entry];
+    box.setPlaced(placements, id, index === 0 ? null : bounds);
+    return box.distanceTo(eye) >= cornerLitFrom * placements.shapes[id * SHAPE_STRIDE + SCALE];
+  }
+
   private addToPage(batch: Batch): void {
     const { page } = batch.place!;
     let use = this.fills.get(page);
@@ -140,37 +160,5 @@ export class Packer implements Packing {
 
   private dropIdleBatches(packings: number): void {
     for (const batch of this.batches) if (this.packings - batch.usedIn >= packings) batch.dispose();
-  }
-}
-
-/** What one pass draws from one page. */
-class PageUse {
-  usedIn = -1;
-  offered: PageFill[];
-  private readonly solidOnly: PageFill[];
-  private readonly solidAndFading: PageFill[];
-
-  constructor(
-    readonly page: PoolPage,
-    packing: Packing,
-  ) {
-    this.offered = this.solidOnly = [new PageFill(0, packing)];
-    this.solidAndFading = [...this.solidOnly, new PageFill(1, packing)];
-  }
-
-  restart(packing: number): void {
-    this.usedIn = packing;
-    this.offered = this.solidOnly;
-    for (const fill of this.solidAndFading) {
-      fill.batchCount = 0;
-      fill.version++;
-    }
-  }
-
-  add(batch: Batch): void {
-    const fading = (batch.variant & Variant.fading) !== 0;
-    const fill = this.solidAndFading[Number(fading)];
-    fill.batches[fill.batchCount++] = batch;
-    if (fading) this.offered = this.solidAndFading;
   }
 }

@@ -43,7 +43,8 @@ export class PartPalette {
     material.customProgramCacheKey = () => 'lod-palette';
     material.onBeforeCompile = (shader) => {
       shader.uniforms.lodPalette = { value: this.texture };
-      shader.vertexShader = `uniform highp sampler2D lodPalette; attribute float ${PART_ATTRIBUTE}; varying vec4 lodGlow;
+      shader.vertexShader = `#define LOD_PALETTE
+        uniform highp sampler2D lodPalette; attribute float ${PART_ATTRIBUTE}; varying vec4 lodGlow;
         ${shader.vertexShader.replace('#include <color_vertex>', `$&${VERTEX}`)}`;
       shader.fragmentShader = `varying vec4 lodGlow;
         ${shader.fragmentShader.replace('#include <emissivemap_fragment>', '$&\nif (lodGlow.a > 0.5) totalEmissiveRadiance = lodGlow.rgb;')}`;

@@ -12,7 +12,7 @@ import {
   type WebGLRenderer,
 } from 'three';
 import type { Batch, Packing } from './batch';
-import type { Finish } from './finish';
+import { Form, type Finish } from './finish';
 import { writeColor, writeMatrix } from './instance-data';
 import type { Shape } from './shape';
 
@@ -20,7 +20,7 @@ import type { Shape } from './shape';
 const MOST_VERTICES = 2 ** 18;
 const MOST_INDICES = 2 ** 20;
 
-/** The batches that one pass draws from one page with one of its two materials. three takes it for a geometry group. */
+/** The batches that one pass draws from one page with one form of its material. three takes it for a geometry group. */
 export class PageFill implements GeometryGroup {
   readonly start = 0;
   readonly count = Infinity;
@@ -30,7 +30,7 @@ export class PageFill implements GeometryGroup {
   version = 0;
 
   constructor(
-    readonly materialIndex: number,
+    readonly materialIndex: Form,
     readonly packing: Packing,
   ) {}
 }
@@ -60,7 +60,7 @@ export class PoolPage extends BatchedMesh {
     super(16, first.vertices, first.triangles * 3, finish.solid);
     this.vertexRoom = first.vertices;
     this.indexRoom = first.triangles * 3;
-    this.material = [finish.materialFor(false, true)] as unknown as Material;
+    this.material = [finish.materialFor(Form.solid, true)] as unknown as Material;
     this.customDepthMaterial = finish.depthMaterial;
     this.customDistanceMaterial = finish.distanceMaterial;
     this.receiveShadow = receiveShadow;
@@ -101,7 +101,9 @@ export class PoolPage extends BatchedMesh {
 
   /** Chooses what the next traversal of the scene finds here. */
   offer(fills: PageFill[]): void {
-    if (fills.length > 1) (this.material as unknown as Material[])[1] = this.finish.materialFor(true, true);
+    const materials = this.material as unknown as Material[];
+    for (let at = 0; at < fills.length; at++)
+      materials[fills[at].materialIndex] = this.finish.materialFor(fills[at].materialIndex, true);
     this.geometry.groups = fills;
   }
 

@@ -1,7 +1,12 @@
-import type { IUniform, Material } from 'three';
+import type { IUniform, Material, WebGLProgramParameters } from 'three';
+
+/** What three compiles a program for. Its types leave out the fields of the environment map. */
+export type Program = WebGLProgramParameters & { envMapPMREM?: boolean; envMapMaxLod?: number };
 
 /** Changes to one stage of a stock shader. */
 export interface StagePatch {
+  /** Takes the place of the stage. */
+  whole?: string;
   /** Goes before `main`. */
   head?: string;
   /** Goes first in `main`. */
@@ -10,13 +15,18 @@ export interface StagePatch {
   chunks?: Record<string, string>;
 }
 
-export interface ShaderPatch {
+export interface Stages {
+  vertex?: StagePatch;
+  fragment?: StagePatch;
+}
+
+export interface ShaderPatch extends Stages {
   /** Tells its programs from those of other patches. */
   name: string;
   defines?: string[];
   uniforms?: Record<string, IUniform>;
-  vertex?: StagePatch;
-  fragment?: StagePatch;
+  /** For stages that depend on the program's lights or output. */
+  stagesFor?(program: Program): Stages | null;
 }
 
 const MAIN = 'void main() {';
@@ -31,8 +41,9 @@ export function patchMaterial<Patched extends Material>(material: Patched, patch
   material.onBeforeCompile = (shader, renderer) => {
     compile(shader, renderer);
     Object.assign(shader.uniforms, ...patches.map(({ uniforms }) => uniforms));
-    shader.vertexShader = patches.reduce((code, { vertex }) => patchStage(code, vertex), prefix + shader.vertexShader);
-    shader.fragmentShader = patches.reduce(
+    const stages = patches.map((patch) => patch.stagesFor?.(shader) ?? patch);
+    shader.vertexShader = stages.reduce((code, { vertex }) => patchStage(code, vertex), prefix + shader.vertexShader);
+    shader.fragmentShader = stages.reduce(
       (code, { fragment }) => patchStage(code, fragment),
       prefix + shader.fragmentShader,
     );
@@ -40,8 +51,8 @@ export function patchMaterial<Patched extends Material>(material: Patched, patch
   return material;
 }
 
-function patchStage(code: string, { head = '', opening = '', chunks = {} }: StagePatch = {}): string {
-  return code
+function patchStage(code: string, { whole = code, head = '', opening = '', chunks = {} }: StagePatch = {}): string {
+  return whole
     .replace(/#include <(\w+)>/g, (include, name: string) => chunks[name] ?? include)
     .replace(MAIN, `${head}\n${MAIN}\n${opening}`);
 }

@@ -1,6 +1,7 @@
 import { Color, type Material } from 'three';
 import type { Region } from '../../core/region';
 import type { Draw, DrawLevel, PaintedCrowd } from '../../render/draw';
+import { Form } from '../../render/finish';
 import type { World } from '../../scene/world';
 import { afterEachFrame, redraw } from '../frames';
 import { kindColor, levelColor, WIRE_COLOR } from './palette';
@@ -34,7 +35,7 @@ export function paint(world: World, { colorBy, wireframe }: Pick<ViewOptions, 'c
         // An impostor's triangles are a card, which says nothing of its shape.
         const isWired = wireframe && !(draw.finish.depthMaterial && level.kind !== 'proxy');
         for (const material of [false, true].flatMap((isPooled) =>
-          [false, true].map((isFading) => draw.finish.materialFor(isFading, isPooled)),
+          [Form.solid, Form.fading].map((form) => draw.finish.materialFor(form, isPooled)),
         )) {
           if (!undoings.has(material)) undoings.set(material, patch(material, isWired));
         }

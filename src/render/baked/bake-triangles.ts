@@ -1,4 +1,5 @@
 import type { BakedImpostor, BakedProxy } from '../../levels/bake';
+import { measureLongestEdge } from '../../levels/flat-faces';
 import type { Vector } from '../../levels/picture/view';
 import type { Attribute, Attributes } from '../../levels/source-model';
 import type { Triangles } from '../shape';
@@ -20,7 +21,12 @@ export function proxyTriangles({ attributes, indices }: BakedProxy, layers: Laye
   const noSide = repeat([0, 0, 0, 0], count);
   const noRelief = { across: repeat([1, 0, 0], count), sideAcross: noSide, sideUpward: noSide };
   const lodConstants = repeat([roughness, metalness, maps.emissiveScale], count);
-  return { attributes: { ...noRelief, ...attributes, uv: { array: inSheet, itemSize: 2 }, lodConstants }, indices };
+  const flatEdge = layers.isMatte ? measureLongestEdge({ attributes, indices }) : Infinity;
+  return {
+    attributes: { ...noRelief, ...attributes, uv: { array: inSheet, itemSize: 2 }, lodConstants },
+    indices,
+    flatEdge,
+  };
 }
 
 export function impostorTriangles(impostor: BakedImpostor, layers: Layers, { sheet, left, bottom }: Place): Triangles {

@@ -14,6 +14,7 @@ import { BILLBOARD } from './billboard-shader';
 import { coveragePatch } from './coverage-shader';
 import { IMPOSTOR_FRAGMENT } from './impostor-fragment';
 import { IMPOSTOR_VERTEX } from './impostor-vertex';
+import { MATTE } from './matte-shader';
 import { PLACEMENT } from './placement-shader';
 import { PROXY } from './proxy-shader';
 import { patchMaterial, type ShaderPatch } from '../shader-patch';
@@ -41,7 +42,7 @@ const CARD = { side: DoubleSide };
 
 export function proxyFinish(sheet: Sheet, traits: Traits): Finish {
   const patches = [PLACEMENT, layersPatch(sheet), PROXY, surfacePatch()];
-  return new Finish(() => patchMaterial(new MATERIALS[sheet.shading](traits), patches));
+  return new Finish(() => patchMaterial(new MATERIALS[sheet.shading](traits), patches), MATTE);
 }
 
 export function cutOutProxyFinish(sheet: Sheet, traits: Traits, edges: SoftEdges): Finish {

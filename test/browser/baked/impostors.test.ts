@@ -25,6 +25,7 @@ import {
   DirectionalLight,
 } from 'three';
 import { beforeAll, expect, test } from 'vitest';
+import { Form } from '../../../src/render/finish';
 import type { BakedImpostor } from '../../../src/levels/bake';
 import { DITHER_ELEMENT, DITHER_UNIT } from '../../../src/render/dither-shader';
 import { batched, countChanged, instanced, Studio, sumOf } from './studio';
@@ -204,7 +205,7 @@ test('takes the colour and the dither of each copy', () => {
   const { off, actual, empty } = studio.compare(source, drawn);
   expect(off).toBeLessThan(0.04);
 
-  drawn.material = baked.finish.materialFor(true, false);
+  drawn.material = baked.finish.materialFor(Form.fading, false);
   drawn.instanceMatrix.array[DITHER_ELEMENT] = 8 * DITHER_UNIT;
   drawn.instanceMatrix.needsUpdate = true;
   expect(countChanged(studio.picture(drawn), empty) / countChanged(actual, empty)).toBeCloseTo(0.5, 1);
