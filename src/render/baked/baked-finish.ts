@@ -20,6 +20,7 @@ import { PROXY } from './proxy-shader';
 import { patchMaterial, type ShaderPatch } from '../shader-patch';
 import type { Sheet } from './sheet';
 import { createEdgeUniforms, type SoftEdges } from './soft-edges';
+import { QUICK_SRGB } from './srgb-shader';
 import { layersPatch, surfacePatch } from './surface-shader';
 
 /** The settings of the source's materials that a bake does not hold. A material will do. */
@@ -41,18 +42,18 @@ const CUT_OUT: ShaderPatch = { name: 'cut-out', defines: ['LOD_CUT_OUT'] };
 const CARD = { side: DoubleSide };
 
 export function proxyFinish(sheet: Sheet, traits: Traits): Finish {
-  const patches = [PLACEMENT, layersPatch(sheet), PROXY, surfacePatch()];
+  const patches = [PLACEMENT, layersPatch(sheet), PROXY, surfacePatch(), QUICK_SRGB];
   return new Finish(() => patchMaterial(new MATERIALS[sheet.shading](traits), patches), MATTE);
 }
 
 export function cutOutProxyFinish(sheet: Sheet, traits: Traits, edges: SoftEdges): Finish {
   const create = (): Material => new MATERIALS[sheet.shading](traits);
-  return finishWithHoles(create, edges, [CUT_OUT, layersPatch(sheet), PROXY], [surfacePatch()]);
+  return finishWithHoles(create, edges, [CUT_OUT, layersPatch(sheet), PROXY], [surfacePatch(), QUICK_SRGB]);
 }
 
 export function impostorFinish(sheet: Sheet, traits: Traits, edges: SoftEdges): Finish {
   const create = (): Material => new MATERIALS[sheet.shading]({ ...traits, ...CARD });
-  return finishWithHoles(create, edges, [layersPatch(sheet), IMPOSTOR], [surfacePatch()]);
+  return finishWithHoles(create, edges, [layersPatch(sheet), IMPOSTOR], [surfacePatch(), QUICK_SRGB]);
 }
 
 /** Unlit, as a ready picture has its light in it. */

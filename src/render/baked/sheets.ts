@@ -1,11 +1,14 @@
 import { MathUtils, type WebGLRenderer } from 'three';
+import { deviceBudgetBytes } from '../device-memory';
 import { Atlas, slotSide } from './atlas';
 import type { Layers } from './layers';
 import { Sheet, type Place } from './sheet';
 
 /** Each new atlas of a kind is twice as wide as the last, so that a small scene holds little memory. */
 const FIRST_ATLAS_PX = 512;
-const LARGEST_ATLAS_PX = 2048;
+/** The largest takes at most this share of the device's memory for models, at four layers with mipmaps. */
+const MOST_MEMORY_SHARE = 1 / 4;
+const MOST_BYTES_PER_TEXEL = (4 * 4 * 4) / 3;
 /** A larger bake has a sheet of its own: making its mipmaps on the main thread would be felt. */
 const MOST_SHARED_TEXELS = 640 * 640;
 
@@ -13,7 +16,12 @@ const MOST_SHARED_TEXELS = 640 * 640;
 export class Sheets {
   private readonly sheets = new Set<Sheet>();
 
-  constructor(private readonly renderer: WebGLRenderer) {}
+  private readonly largestAtlasPx: number;
+
+  constructor(private readonly renderer: WebGLRenderer) {
+    const affordablePx = Math.sqrt((MOST_MEMORY_SHARE * deviceBudgetBytes()) / MOST_BYTES_PER_TEXEL);
+    this.largestAtlasPx = Math.min(MathUtils.floorPowerOfTwo(affordablePx), renderer.capabilities.maxTextureSize);
+  }
 
   get bytes(): number {
     return [...this.sheets].reduce((sum, sheet) => sum + sheet.bytes, 0);
@@ -22,7 +30,7 @@ export class Sheets {
   add(layers: Layers, gutterPx: number): Place {
     const { width, height } = layers.maps;
     const sidePx = slotSide(Math.max(width, height), gutterPx);
-    if (width * height > MOST_SHARED_TEXELS || sidePx > LARGEST_ATLAS_PX) return this.addAlone(layers);
+    if (width * height > MOST_SHARED_TEXELS || sidePx > this.largestAtlasPx) return this.addAlone(layers);
 
     const suitable = this.atlases.filter((atlas) => atlas.suits(layers));
     for (const atlas of suitable) {
@@ -34,7 +42,7 @@ export class Sheets {
       MathUtils.ceilPowerOfTwo(sidePx),
       ...suitable.map((each) => 2 * each.width),
     );
-    const atlas = new Atlas(layers, Math.min(LARGEST_ATLAS_PX, grownPx), this.renderer);
+    const atlas = new Atlas(layers, Math.min(this.largestAtlasPx, grownPx), this.renderer);
     this.sheets.add(atlas);
     this.renderer.domElement.addEventListener('webglcontextrestored', this.restore);
     return this.addTo(atlas, layers, gutterPx)!;
