@@ -14,6 +14,8 @@ export class CenteredBox {
   halfX = 0.5;
   halfY = 0.5;
   halfZ = 0.5;
+  /** From the point last given to `measureFrom` to the nearest one of the box. */
+  distance = 0.5;
   private readonly offsets = new Float32Array(6);
 
   get radius(): number {
@@ -46,12 +48,12 @@ export class CenteredBox {
     return this.setPlaced(placements, id, region.index === 0 ? null : region.bounds);
   }
 
-  /** To its nearest point. */
-  distanceTo(point: Vector3): number {
+  measureFrom(point: Vector3): this {
     const x = Math.max(0, Math.abs(this.x - point.x) - this.halfX);
     const y = Math.max(0, Math.abs(this.y - point.y) - this.halfY);
     const z = Math.max(0, Math.abs(this.z - point.z) - this.halfZ);
-    return Math.sqrt(x * x + y * y + z * z);
+    this.distance = Math.sqrt(x * x + y * y + z * z);
+    return this;
   }
 
   /** A plane is four numbers from `at`: its normal, then its constant. */

@@ -57,7 +57,8 @@ export class LevelRule {
     this.scale = shapes[id * SHAPE_STRIDE + SCALE];
     this.distance = Math.sqrt(dx * dx + dy * dy + dz * dz);
     // The box and the sphere both hold the region, so the farther of the two is still a safe distance.
-    if (metric === 'error') this.distance = Math.max(box.distanceTo(eye), this.distance - region.radius * this.scale);
+    if (metric === 'error')
+      this.distance = Math.max(box.measureFrom(eye).distance, this.distance - region.radius * this.scale);
   }
 
   /** The level for a region at `distance` and `scale` that is now at `current`. */

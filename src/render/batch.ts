@@ -50,6 +50,10 @@ export class Batch {
     return ((this.together?.instanceMatrix.count ?? 0) + this.singles.length) * BYTES_PER_COPY;
   }
 
+  get isDisposed(): boolean {
+    return !this.siblings.has(this);
+  }
+
   pack(packing: Packing): void {
     if (this.variant & Variant.oneByOne || (this.blended && this.count <= MOST_BLENDED_SINGLES)) {
       for (let at = 0; at < this.count; at++) this.packSingle(packing, at);

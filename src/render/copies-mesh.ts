@@ -12,6 +12,20 @@ export function formOf(variant: number): Form {
 
 export const BYTES_PER_COPY = (16 + 3) * 4;
 
+/** A buffer for up to this many copies is uploaded whole, as three allocates for each upload of a range. */
+const MOST_UPLOADED_WHOLE = 256;
+
+/** Uploads its first items. It keeps one range for that, as a list that is emptied and filled again is garbage. */
+class LeadingAttribute extends InstancedBufferAttribute {
+  constructor(capacity: number, itemSize: number) {
+    super(new Float32Array(capacity * itemSize), itemSize);
+    this.setUsage(DynamicDrawUsage);
+    if (capacity > MOST_UPLOADED_WHOLE) this.addUpdateRange(0, this.array.length);
+  }
+
+  override clearUpdateRanges(): void {}
+}
+
 /** A stock `InstancedMesh` with its own culling off, so that override materials and post-processing stay right. */
 export class CopiesMesh extends InstancedMesh {
   /** three sorts by its centre. */
@@ -31,9 +45,7 @@ export class CopiesMesh extends InstancedMesh {
   }
 
   static withRoomFor(capacity: number, draw: Draw, variant: number): CopiesMesh {
-    const attribute = (itemSize: number): InstancedBufferAttribute =>
-      new InstancedBufferAttribute(new Float32Array(capacity * itemSize), itemSize).setUsage(DynamicDrawUsage);
-    return new CopiesMesh(draw, variant, attribute(16), attribute(3));
+    return new CopiesMesh(draw, variant, new LeadingAttribute(capacity, 16), new LeadingAttribute(capacity, 3));
   }
 
   get matrices(): Float32Array {
@@ -44,16 +56,15 @@ export class CopiesMesh extends InstancedMesh {
     return this.instanceColor.array as Float32Array;
   }
 
-  private readonly matrixRange = { start: 0, count: 0 };
-  private readonly colorRange = { start: 0, count: 0 };
-
-  /** Draws the first `count` copies, and uploads only those. */
+  /** Draws the first `count` copies. */
   commit(count: number): void {
     this.count = count;
-    this.matrixRange.count = count * 16;
-    this.colorRange.count = count * 3;
-    this.instanceMatrix.updateRanges[0] = this.matrixRange;
-    this.instanceColor.updateRanges[0] = this.colorRange;
-    this.instanceMatrix.needsUpdate = this.instanceColor.needsUpdate = true;
+    upload(this.instanceMatrix, count);
+    upload(this.instanceColor, count);
   }
+}
+
+function upload(attribute: InstancedBufferAttribute, count: number): void {
+  if (attribute.updateRanges.length > 0) attribute.updateRanges[0].count = count * attribute.itemSize;
+  attribute.needsUpdate = true;
 }

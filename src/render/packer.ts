@@ -48,7 +48,9 @@ export class Packer implements Packing {
   }
 
   get bytes(): number {
-    return [...this.batches].reduce((sum, batch) => sum + batch.bytes, 0);
+    let bytes = 0;
+    this.batches.forEach((batch) => (bytes += batch.bytes));
+    return bytes;
   }
 
   countDraws(hasMultiDraw: boolean): number {
@@ -90,6 +92,7 @@ export class Packer implements Packing {
   trim(): void {
     this.active.length = this.activeCount;
     this.pagesInUse.length = this.pageCount;
+    this.pools.trim();
   }
 
   dispose(): void {
@@ -138,11 +141,11 @@ export class Packer implements Packing {
     const { eye, orthographic } = this.selection.view;
     if (orthographic) return true;
     const cell = list.cells[entry];
-    if (list.isBlock[entry]) return box.setBox(cell!.bounds).distanceTo(eye) >= cornerLitFrom * cell!.mostScale;
+    if (list.isBlock[entry])
+      return box.setBox(cell!.bounds).measureFrom(eye).distance >= cornerLitFrom * cell!.mostScale;
     const id = list.placements[entry];
-    const { index, bounds } = list.regions[entry];
-    box.setPlaced(placements, id, index === 0 ? null : bounds);
-    return box.distanceTo(eye) >= cornerLitFrom * placements.shapes[id * SHAPE_STRIDE + SCALE];
+    box.setRegion(placements, id, list.regions[entry]);
+    return box.measureFrom(eye).distance >= cornerLitFrom * placements.shapes[id * SHAPE_STRIDE + SCALE];
   }
 
   private addToPage(batch: Batch): void {

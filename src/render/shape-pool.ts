@@ -28,7 +28,9 @@ interface Pool {
 export class ShapePools {
   private readonly pools = new WeakMap<Finish, Map<number, Pool>>();
   private readonly pages = new Set<PoolPage>();
+  /** Those with too few peers stay on, until one more comes. */
   private readonly applicants = new Set<Batch>();
+  private hasNewApplicants = false;
   /** True when `admit` ran out of time. */
   hasBacklog = false;
 
@@ -43,19 +45,23 @@ export class ShapePools {
 
   /** Asks for a place. It is given by `admit`, as a page cannot change during a render. */
   apply(batch: Batch): void {
+    this.hasNewApplicants ||= !this.applicants.has(batch);
     this.applicants.add(batch);
   }
 
+  /** Lets go of batches, after models have been freed. Those still in use apply again. */
+  trim(): void {
+    this.applicants.clear();
+  }
+
   admit(): void {
-    this.hasBacklog = false;
-    if (this.applicants.size < LEAST_SHAPES && this.pages.size === 0) return;
+    if (!this.hasNewApplicants && !this.hasBacklog) return;
+    this.hasNewApplicants = this.hasBacklog = false;
     const waiting = new Map<Pool, Batch[]>();
     for (const batch of this.applicants) {
-      if (batch.draw.disposed) continue;
-      const pool = this.poolOf(batch);
-      if (!waiting.get(pool)?.push(batch)) waiting.set(pool, [batch]);
+      if (batch.isDisposed) this.applicants.delete(batch);
+      else if (!waiting.get(this.poolOf(batch))?.push(batch)) waiting.set(this.poolOf(batch), [batch]);
     }
-    this.applicants.clear();
 
     let vertices = 0;
     for (const [pool, batches] of waiting) {
@@ -64,7 +70,10 @@ export class ShapePools {
         const { shape } = batch.draw;
         const known = pool.places.get(shape);
         if (!known && (vertices += shape.vertices) > VERTICES_PER_FRAME) this.hasBacklog = true;
-        else batch.place = known ?? this.addShape(pool, batch);
+        else {
+          batch.place = known ?? this.addShape(pool, batch);
+          this.applicants.delete(batch);
+        }
       }
     }
   }

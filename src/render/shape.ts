@@ -39,7 +39,9 @@ export class Shape {
 
   get bytes(): number {
     const { attributes, indices } = this.source;
-    return Object.values(attributes).reduce((sum, { array }) => sum + array.byteLength, indices.byteLength);
+    let bytes = indices.byteLength;
+    for (const name in attributes) bytes += attributes[name].array.byteLength;
+    return bytes;
   }
 
   get geometry(): BufferGeometry {

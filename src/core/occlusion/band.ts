@@ -1,6 +1,5 @@
 /** A tile is one 32-bit word across and this many rows high. */
 export const TILE_ROWS = 8;
-export const WORD = -1;
 
 /** The pixels of one occluder within one row of tiles. */
 export class Band {
@@ -41,12 +40,7 @@ export class Band {
 /** Sets the pixels from `start` up to `end` in a row whose first word is at `first`. */
 export function setBits(words: Int32Array, first: number, start: number, end: number): void {
   const last = first + ((end - 1) >> 5) * TILE_ROWS;
-  let bits = WORD << (start & 31);
-  for (let at = first + (start >> 5) * TILE_ROWS; at < last; at += TILE_ROWS, bits = WORD) words[at] |= bits;
-  words[last] |= bits & ~((WORD << 1) << ((end - 1) & 31));
-}
-
-/** The bits of a word from `first` up. */
-export function bitsFrom(first: number): number {
-  return first <= 0 ? WORD : first >= 32 ? 0 : WORD << first;
+  let bits = ~0 << (start & 31);
+  for (let at = first + (start >> 5) * TILE_ROWS; at < last; at += TILE_ROWS, bits = ~0) words[at] |= bits;
+  words[last] |= bits & ~(~1 << ((end - 1) & 31));
 }

@@ -1,13 +1,5 @@
-import { Band, bitsFrom, setBits, TILE_ROWS, WORD } from './band';
-
-/** Whole pixels, from `left`, `bottom` up to `right`, `top`, and the nearest depth of what lies in them. */
-export interface ScreenRect {
-  readonly left: number;
-  readonly bottom: number;
-  readonly right: number;
-  readonly top: number;
-  readonly depth: number;
-}
+import { Band, setBits, TILE_ROWS } from './band';
+import type { ScreenRect } from './screen-rect';
 
 /**
  * What is known to be covered on screen, after Hasselgren, Andersson and Akenine-Möller's masked occlusion culling.
@@ -87,20 +79,20 @@ export class DepthTiles {
     while (low < high && this.hidesBand(rect, low)) low++;
     this.firstY = Math.max(rect.bottom, low * TILE_ROWS);
     this.endY = Math.min(rect.top, (high + 1) * TILE_ROWS);
-    return rect.left < rect.right && this.firstY < this.endY;
+    return rect.areaPx > 0 && this.firstY < this.endY;
   }
 
   private coverTile(tile: number, firstWord: number): void {
     const { wholeDepths, layerDepths, layerBits, passedBits, depth } = this;
     const { bits } = this.band;
     let touched = 0;
-    let filled = WORD;
+    let filled = ~0;
     for (let at = firstWord; at < firstWord + TILE_ROWS; at++) {
       touched |= bits[at];
       filled &= bits[at];
     }
     if (touched === 0) return;
-    if (filled === WORD) {
+    if (filled === ~0) {
       wholeDepths[tile] = depth;
       if (layerDepths[tile] >= depth) this.dropLayer(tile);
       return;
@@ -108,10 +100,10 @@ export class DepthTiles {
     // A layer far behind the new pixels would only hold them back.
     if (layerDepths[tile] - depth > Math.min(wholeDepths[tile], 1) - layerDepths[tile]) this.dropLayer(tile);
     layerDepths[tile] = Math.max(layerDepths[tile], depth);
-    let covered = WORD;
+    let covered = ~0;
     for (let row = 0, at = tile * TILE_ROWS; row < TILE_ROWS; row++, at++)
       covered &= (layerBits[at] |= bits[firstWord + row]) | passedBits[at];
-    if (covered !== WORD) return;
+    if (covered !== ~0) return;
     wholeDepths[tile] = layerDepths[tile];
     this.dropLayer(tile);
   }
@@ -123,8 +115,8 @@ export class DepthTiles {
     for (let column = left >> 5; column <= (right - 1) >> 5; column++) {
       const tile = band * this.across + column;
       if (wholeDepths[tile] < depth) continue;
-      const layer = layerDepths[tile] < depth ? WORD : 0;
-      let covered = WORD;
+      const layer = layerDepths[tile] < depth ? ~0 : 0;
+      let covered = ~0;
       for (let at = tile * TILE_ROWS + firstRow; at < tile * TILE_ROWS + endRow; at++)
         covered &= passedBits[at] | (layerBits[at] & layer);
       if (~covered & bitsFrom(left - (column << 5)) & ~bitsFrom(right - (column << 5))) return false;
@@ -150,7 +142,12 @@ export class DepthTiles {
     this.blankBits = this.layerBits.map((_bits, at) => {
       const tile = Math.floor(at / TILE_ROWS);
       const y = Math.floor(tile / across) * TILE_ROWS + (at % TILE_ROWS);
-      return y >= heightPx ? WORD : bitsFrom(widthPx - (tile % across) * 32);
+      return y >= heightPx ? ~0 : bitsFrom(widthPx - (tile % across) * 32);
     });
   }
+}
+
+/** The bits of a word from `first` up. */
+function bitsFrom(first: number): number {
+  return first >= 32 ? 0 : ~0 << Math.max(0, first);
 }

@@ -73,14 +73,16 @@ export class Occluders {
   /** For an entry that `box` has just been found to show. */
   isWorthPainting(list: DrawList<OccludingLevel>, entry: number, box: ScreenBox): boolean {
     const { walls, triangles } = list.levels[entry];
-    return !walls && box.areaPx >= Math.max(LEAST_AREA_PX, triangles * this.leastPxPerTriangle) && isSolid(list, entry);
+    return (
+      !walls && box.rect.areaPx >= Math.max(LEAST_AREA_PX, triangles * this.leastPxPerTriangle) && isSolid(list, entry)
+    );
   }
 
   /** In the turn that the sweep gave it. */
   paint(list: DrawList<OccludingLevel>, entry: number, box: ScreenBox): void {
     const { placements, sweep } = this;
     const { draws, triangles } = list.levels[entry];
-    if (this.painted + triangles > this.budget || !this.tiles.focusOn(box)) return;
+    if (this.painted + triangles > this.budget || !this.tiles.focusOn(box.rect)) return;
     const id = list.placements[entry];
     const { elements } = placements.getMatrix(id, matrix).premultiply(box.toClip);
     this.tiles.isPassed = sweep.isShallow(box, sweep.world);
@@ -94,7 +96,7 @@ export class Occluders {
 
   /** Gives an entry's walls turns of their own, once `box` has shown that they may matter. Their kinds are 0 and up. */
   queueWalls(list: DrawList<OccludingLevel>, entry: number, box: ScreenBox, view: View): void {
-    if (box.areaPx < LEAST_AREA_PX || !isSolid(list, entry) || this.painted >= this.budget) return;
+    if (box.rect.areaPx < LEAST_AREA_PX || !isSolid(list, entry) || this.painted >= this.budget) return;
     const walls = list.levels[entry].walls!;
     const placed = (this.placedWalls[this.placedCount] ??= new PlacedWalls(this.tiles, this.filler, this.sweep));
     placed.place(walls, this.placements, list.placements[entry], view, box.toClip).queue(this.placedCount++);

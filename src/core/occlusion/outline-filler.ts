@@ -1,18 +1,16 @@
 import { refill } from '../placements';
-import type { DepthTiles, ScreenRect } from './depth-tiles';
+import type { DepthTiles } from './depth-tiles';
 import { Faces } from './faces';
+import { ScreenRect } from './screen-rect';
 
 /** An edge on screen: x and y of its start, then of its end. Pixel centres are whole numbers. */
 const EDGE_STRIDE = 4;
 const NONE = -1;
 
-/** Fills the pixels that an outline winds round. As a `ScreenRect` it is the bounds of that outline. */
-export class OutlineFiller implements ScreenRect {
-  left = 0;
-  bottom = 0;
-  right = 0;
-  top = 0;
-  depth = 0.5;
+/** Fills the pixels that an outline winds round. */
+export class OutlineFiller {
+  /** Holds the outline. */
+  readonly rect = new ScreenRect();
   private edges = new Float64Array(64);
   private length = 0;
   /** Clip-space x, y, z and w of an edge's two ends, then of the first place where the near plane cut the outline. */
@@ -27,11 +25,11 @@ export class OutlineFiller implements ScreenRect {
 
   /** Takes the pairs of points from `first` up to `end`. `toClip` is column-major, with the near plane at z = -w. */
   project(points: Float32Array, first: number, end: number, toClip: readonly number[]): this {
-    const { ends } = this;
-    this.length = this.right = this.top = 0;
-    this.left = this.tiles.widthPx;
-    this.bottom = this.tiles.heightPx;
-    this.depth = Infinity;
+    const { ends, rect } = this;
+    this.length = rect.right = rect.top = 0;
+    rect.left = this.tiles.widthPx;
+    rect.bottom = this.tiles.heightPx;
+    rect.depth = Infinity;
     this.isCut = false;
     for (let at = first; at < end; at += 6) {
       for (let to = 0; to < 8; to++) {
@@ -90,18 +88,18 @@ export class OutlineFiller implements ScreenRect {
   }
 
   private addPoint(at: number): void {
-    const { ends, edges } = this;
+    const { ends, edges, rect } = this;
     const { widthPx, heightPx } = this.tiles;
     const scale = 1 / ends[at + 3];
     const x = (edges[this.length++] = (ends[at] * scale + 1) * 0.5 * widthPx - 0.5);
     const y = (edges[this.length++] = (ends[at + 1] * scale + 1) * 0.5 * heightPx - 0.5);
     const column = Math.ceil(Math.max(0, Math.min(widthPx, x))) | 0;
     const row = Math.ceil(Math.max(0, Math.min(heightPx, y))) | 0;
-    this.left = Math.min(this.left, column);
-    this.right = Math.max(this.right, column);
-    this.bottom = Math.min(this.bottom, row);
-    this.top = Math.max(this.top, row);
-    this.depth = Math.min(this.depth, ends[at + 2] * scale);
+    rect.left = Math.min(rect.left, column);
+    rect.right = Math.max(rect.right, column);
+    rect.bottom = Math.min(rect.bottom, row);
+    rect.top = Math.max(rect.top, row);
+    rect.depth = Math.min(rect.depth, ends[at + 2] * scale);
   }
 
   private listCrossings(): void {

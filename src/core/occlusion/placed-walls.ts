@@ -58,7 +58,7 @@ export class PlacedWalls {
     const first = table[row + Wall.firstEdge] | 0;
     const end = table[row + Wall.endEdge] | 0;
     const outline = this.filler.project(edges, first, end, this.toClip.elements);
-    if (!this.tiles.focusOn(outline)) return 0;
+    if (!this.tiles.focusOn(outline.rect)) return 0;
     this.locate(row);
     this.tiles.isPassed = this.sweep.isShallow(box, this.sight);
     this.setDepth(row);

@@ -27,7 +27,9 @@ export class Build {
   constructor(readonly origin: Origin) {}
 
   get bytes(): number {
-    return [...this.shapes.values()].flat().reduce((sum, shape) => sum + shape.bytes, 0);
+    let bytes = 0;
+    this.shapes.forEach((shapes) => (bytes += (shapes[0]?.bytes ?? 0) + (shapes[1]?.bytes ?? 0)));
+    return bytes;
   }
 
   shapeOf(primitive: Primitive, withParts: boolean): Shape {

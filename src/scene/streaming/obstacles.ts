@@ -68,7 +68,7 @@ export class Obstacles {
     for (let entry = 0; entry < list.length; entry++) {
       if (list.isBlock[entry] || list.dithers[entry] !== SOLID || list.levels[entry].kind === 'impostor') continue;
       const box = this.box.setRegion(this.placements, list.placements[entry], list.regions[entry]);
-      const distance = box.distanceTo(view.eye);
+      const distance = box.measureFrom(view.eye).distance;
       const radiusPx = (box.radius * view.pixelsPerUnit) / (view.orthographic ? 1 : distance);
       if (radiusPx >= LEAST_RADIUS_PX) distances.set(entry, distance);
     }
@@ -84,7 +84,7 @@ export class Obstacles {
     for (let number = 0; 6 * number < patches.boxes.length; number++) {
       const bounds = patches.boxes.subarray(6 * number, 6 * number + 6) as unknown as Box;
       if (view.classify(this.box.setPlaced(this.placements, id, bounds)) !== OUTSIDE)
-        inView.push({ draw, patches, number, bounds, distance: this.box.distanceTo(view.eye) });
+        inView.push({ draw, patches, number, bounds, distance: this.box.measureFrom(view.eye).distance });
     }
     return inView;
   }
@@ -95,7 +95,7 @@ export class Obstacles {
     if (this.painted + triangles > this.mostPainted + PATCH_TRIANGLES) return;
     if (
       this.box.setPlaced(this.placements, id, bounds).isHidden() ||
-      this.box.areaPx < triangles * LEAST_PX_PER_TRIANGLE
+      this.box.rect.areaPx < triangles * LEAST_PX_PER_TRIANGLE
     )
       return;
     const mesh = patches ? gatherPatch(positions, indices, patches.triangles, number) : ([positions, indices] as const);

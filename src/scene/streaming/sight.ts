@@ -39,7 +39,7 @@ export class Sight {
   distanceTo(node: Node, scale: number): number {
     const { eye } = this.view;
     const { x, y, z } = this.locate(node);
-    return Math.max(placed.distanceTo(eye), center.set(x, y, z).distanceTo(eye) - node.record.radius * scale);
+    return Math.max(placed.measureFrom(eye).distance, center.set(x, y, z).distanceTo(eye) - node.record.radius * scale);
   }
 
   private locate({ record }: Node): CenteredBox {

@@ -45,10 +45,7 @@ const IGNORED_FIELDS = new Set([
 /** Why a batch could not reproduce a material; null when it can. */
 export function refuseMaterial(material: StockMaterial): string | null {
   if (!STOCK_CLASSES.has(material.constructor)) return 'its material has a custom shader';
-  const isPatched =
-    HOOKS.some((hook) => Object.hasOwn(material, hook)) ||
-    Object.keys(material.defines ?? {}).some((name) => !STOCK_DEFINES.has(name));
-  if (isPatched) return 'its material is patched';
+  if (isPatched(material)) return 'its material is patched';
   if (!material.visible) return 'its material is hidden';
   if (material.wireframe) return 'it is a wireframe';
   if (!material.depthTest || material.depthFunc !== LessEqualDepth || !material.colorWrite || material.stencilWrite)
@@ -56,6 +53,12 @@ export function refuseMaterial(material: StockMaterial): string | null {
   const usesOwnSpace =
     material.displacementMap || material.alphaHash || material.normalMapType === ObjectSpaceNormalMap;
   return usesOwnSpace ? "its material works in the mesh's own space" : null;
+}
+
+function isPatched(material: StockMaterial): boolean {
+  for (let at = 0; at < HOOKS.length; at++) if (Object.hasOwn(material, HOOKS[at])) return true;
+  for (const name in material.defines) if (!STOCK_DEFINES.has(name)) return true;
+  return false;
 }
 
 /** Adds all of a material's settings to `fields`, and the present state of its textures to `textures`. */

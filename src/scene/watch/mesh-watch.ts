@@ -17,7 +17,6 @@ export interface Run {
 export const IS_DEFORMED = 'it is skinned or morphed';
 
 const STOCK_CLASSES = new Set<unknown>([Mesh, InstancedMesh, SkinnedMesh]);
-const RENDER_HOOKS = ['onBeforeRender', 'onAfterRender', 'onBeforeShadow', 'onAfterShadow'] as const;
 const hasher = new Hasher();
 
 /** What the kit knows of one of the user's meshes, its transform aside. */
@@ -79,7 +78,8 @@ export class MeshWatch {
 
   private examine(): number {
     const { mesh } = this;
-    const swapped = this.followMaterials();
+    const swapped = !watchesAll(this.materials, (this.material = mesh.material));
+    if (swapped) this.swapMaterials();
     const materialVersions = this.pollMaterials(false);
     const switches = this.readSwitches();
     let change = swapped || materialVersions !== this.materialVersions || switches !== this.switches ? Change.look : 0;
@@ -107,22 +107,14 @@ export class MeshWatch {
     return change;
   }
 
-  /** Tells whether the mesh has other materials than it had. */
-  private followMaterials(): boolean {
-    const { material } = this.mesh;
+  private swapMaterials(): void {
     const { materials, clock, sections } = this.workshop;
     const known = this.materials;
-    this.material = material;
-    const isSame = Array.isArray(material)
-      ? material.length === known.length && material.every((each, at) => each === known[at].material)
-      : known.length === 1 && material === known[0].material;
-    if (isSame) return false;
-    const given = [material].flat().filter(Boolean);
+    const given = [this.material].flat().filter(Boolean);
     this.materials = shareList(
       given.map((each) => materials.acquire(each, () => new MaterialWatch(each, clock, sections))),
     );
     for (const watch of known) materials.release(watch);
-    return true;
   }
 
   private pollMaterials(thorough: boolean): number {
@@ -176,7 +168,7 @@ export class MeshWatch {
     if (!STOCK_CLASSES.has(mesh.constructor)) return 'it is a special kind of mesh';
     if ('isInstancedBufferGeometry' in geometry) return 'its geometry is instanced by a shader';
     if (this.buffers.some(isOnGpuOnly)) return 'its vertices are on the GPU only';
-    for (const hook of RENDER_HOOKS) if (mesh[hook] !== Mesh.prototype[hook]) return 'it has a render hook';
+    if (hasRenderHook(mesh)) return 'it has a render hook';
     if (mesh.customDepthMaterial || mesh.customDistanceMaterial) return 'it has a shadow material of its own';
     if (this.runs.length === 0 || !geometry.attributes.position) return 'it is empty';
     if (this.unrest?.isRestless(this.workshop.clock.now)) return 'its geometry keeps changing';
@@ -188,6 +180,20 @@ export class MeshWatch {
     if (this.isMounted && !mesh.frustumCulled) return 'frustumCulled is off';
     return null;
   }
+}
+
+function hasRenderHook({ onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow }: Mesh): boolean {
+  const stock = Mesh.prototype;
+  const hasViewHook = onBeforeRender !== stock.onBeforeRender || onAfterRender !== stock.onAfterRender;
+  return hasViewHook || onBeforeShadow !== stock.onBeforeShadow || onAfterShadow !== stock.onAfterShadow;
+}
+
+/** True when `known` watches just these materials. */
+function watchesAll(known: readonly MaterialWatch[], material: Material | Material[]): boolean {
+  if (!Array.isArray(material)) return known.length === 1 && material === known[0].material;
+  let isSame = material.length === known.length;
+  for (let at = 0; isSame && at < known.length; at++) isSame = material[at] === known[at].material;
+  return isSame;
 }
 
 function isOnGpuOnly(buffer: VertexBuffer): boolean {
