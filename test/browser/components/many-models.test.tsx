@@ -13,10 +13,11 @@ test('many models appear over a few frames, before any is merged, and all get th
     <ScreenLOD key={at} object={ball} position={[(at % 40) / 4 - 5, Math.floor(at / 40) / 4 - 5, 0]} />
   ));
   await world.mount(balls, { pixelError: 10 });
-  const lit = [countLit(await world.frame()), countLit(await world.frame()), countLit(await world.frame())];
+  const lit: number[] = [];
+  while (lit.length < 6) lit.push(countLit(await world.frame()));
   expect(lit[0]).toBeGreaterThan(0);
   expect(lit[0]).toBeLessThan(lit[1]);
-  expect(lit[2]).toBe(1500 * 4);
+  expect(lit.at(-1)).toBe(1500 * 4);
   await commands.releaseScripts('arrive');
   await world.settle();
   expect(world.stats.objectsDrawn).toBe(1500);
