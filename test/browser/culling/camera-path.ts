@@ -11,7 +11,7 @@ const GLIDE = [0, 0, 0.02];
 /** The kit paints the most occluders where frames are slow. */
 const SLOW_FRAME_MS = 1000;
 /** Samples along each side of a pixel, when its coverage is measured. */
-const FINE = 8;
+const FINE = 4;
 /** An occluder's edge that passes through a pixel's centre leaves half of it open. */
 const MOST_GAP_COVERAGE = 0.5;
 

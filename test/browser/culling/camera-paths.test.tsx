@@ -13,7 +13,7 @@ import { openWorld } from '../components/world-stage';
 import { comparePath, createPath, PATH_VIEW, type Pose } from './camera-path';
 
 const BIM_FILE = 'twin/bim-duplex-architecture.glb';
-const LEAST_CULLED_SHARE = 0.01;
+const LEAST_CULLED_SHARE = 0.05;
 
 async function expectSameFrames(children: ReactNode, paths: Pose[][]): Promise<void> {
   const world = await openWorld(PATH_VIEW);
@@ -53,6 +53,7 @@ function asEstate(building: Object3D): ReactNode {
 
 test.runIf(inject('modelFiles').includes(BIM_FILE)).each([
   ['element by element', asElements],
+  ['whole', (building: Object3D) => <ScreenLOD object={building} />],
   ['whole, among its copies', asEstate],
 ])('so do paths inside a real building and round it, mounted %s', async (_how, mount) => {
   const building = await loadModel(BIM_FILE);
