@@ -71,7 +71,11 @@ export class LevelPicker {
     const current = states ? states.levels[slot] & LEVEL_BITS : NO_LEVEL;
     rule.measure(population.placements, id, region, box);
     let level = rule.choose(crowd, region, current);
-    if (selection.skipsBakes || population.sections.crosses(box)) while (region.hollow?.[level]) level--;
+    if (
+      region.hollow?.[level] &&
+      (selection.skipsBakes || population.sections.crosses(box) || selection.view.cuts(box))
+    )
+      while (region.hollow[level]) level--;
     const { supply } = region;
     if (supply && inView) level = supply.standIn(level, id, selection.view, rule.distance);
     // The children's memory is fresh only if they were drawn a frame ago.

@@ -172,7 +172,7 @@ export class Selector {
   }
 
   private isCut({ bounds }: Cell): boolean {
-    return this.population.sections.crosses(this.box.setBox(bounds));
+    return this.population.sections.crosses(this.box.setBox(bounds)) || this.selection.view.cuts(this.box);
   }
 
   private isInView(id: number): boolean {

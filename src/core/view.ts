@@ -8,6 +8,9 @@ export type Containment = typeof OUTSIDE | typeof PARTLY_INSIDE | typeof INSIDE;
 
 /** Numbers in one frustum: six planes of four. */
 const FRUSTUM_STRIDE = 24;
+const NEAR_PLANE = 20;
+/** In distances to the near plane: the farthest that its corners lie from the eye, for a very wide lens. */
+const NEAR_CORNER_REACH = 3;
 const frustum = new Frustum();
 const product = new Matrix4();
 
@@ -60,6 +63,19 @@ export class View {
       if (containment > best) best = containment;
     }
     return best;
+  }
+
+  /** Whether the near plane passes through a box where that may show, as it does in a floor plan. */
+  cuts(box: CenteredBox): boolean {
+    const { planes, eye } = this;
+    if (box.sideOf(planes, NEAR_PLANE) !== Side.across) return false;
+    const near = -(
+      planes[NEAR_PLANE] * eye.x +
+      planes[NEAR_PLANE + 1] * eye.y +
+      planes[NEAR_PLANE + 2] * eye.z +
+      planes[NEAR_PLANE + 3]
+    );
+    return this.orthographic || box.measureFrom(eye).distance < NEAR_CORNER_REACH * near;
   }
 
   private followEye(camera: Camera, eye: number): boolean {

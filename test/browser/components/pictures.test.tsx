@@ -1,9 +1,17 @@
 import { ScreenLOD, type ScreenLODProps } from 'r3f-lod';
 import type { ReactNode } from 'react';
-import { DoubleSide, Group, Mesh, MeshLambertMaterial, CylinderGeometry } from 'three';
+import {
+  DoubleSide,
+  Group,
+  Mesh,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  SphereGeometry,
+  CylinderGeometry,
+} from 'three';
 import { expect, test } from 'vitest';
 import { Asset, Cube, Lights } from './subjects';
-import { CLOSE_VIEW, expectSamePicture, openWorld, PLAN_VIEW, type WorldStage } from './world-stage';
+import { CLOSE_VIEW, expectSamePicture, isRed, openWorld, PLAN_VIEW, type WorldStage } from './world-stage';
 
 const SHADOW_VIEW = {
   ...CLOSE_VIEW,
@@ -201,4 +209,17 @@ test('fog and a background that are attached inside the world reach the scene, u
   expectSamePicture(world.stage.pixels(), expected);
   await world.show(null);
   expect(world.stage.scene).toMatchObject({ fog: null, background: null });
+});
+
+test('a near plane that cuts a far model open shows what is inside it', async () => {
+  const world = await openWorld({ ...PLAN_VIEW, camera: { zoom: 8, position: [0, 0, 50], near: 1 } });
+  const ball = (radius: number, color: string): Mesh =>
+    new Mesh(new SphereGeometry(radius, 48, 24), new MeshBasicMaterial({ color }));
+  const nut = new Group().add(ball(1, 'blue'), ball(0.6, 'red'));
+  await world.show(<ScreenLOD object={nut} pixelError={2} />);
+  expect(world.stage.drawn.triangles, 'a bake').toBeLessThan(100);
+  expect(world.stage.countPixels(isRed)).toBe(0);
+  world.stage.camera.position.z = 1.65;
+  await world.frame();
+  expect(world.stage.countPixels(isRed)).toBeGreaterThan(40);
 });
