@@ -6,7 +6,7 @@ import { measureOffer, type Verdict } from './measure-offer';
 import { countTriangles, measureBounds, measureRadius } from './mesh/joined-mesh';
 import { orderForCache, toPrimitives } from './mesh/to-primitives';
 import type { TriangleTree } from './mesh/triangle-tree';
-import { offerImpostors } from './offer-impostors';
+import { MANY_COPIES, offerImpostors } from './offer-impostors';
 import { Judge } from './picture/judge';
 import type { Subject } from './picture/picture-mesh';
 import { offerProxies } from './proxy/offer-proxies';
@@ -22,6 +22,8 @@ const SIZES_PX = [
 const LEAST_TRIANGLES = 64;
 /** Under this, placing a copy costs more than drawing it. */
 const LEAST_COST = 24;
+/** Cards are placed many at a time, so a crowd's chain goes on to an impostor. */
+const LEAST_CROWD_COST = 12;
 /** Each bake of a detailed source takes long to judge, so its chain ends sooner. */
 const DETAILED_TRIANGLES = 8000;
 const LEAST_DETAILED_COST = 64;
@@ -70,7 +72,12 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
   const hasRest = countTriangles(rest) > 0;
   const restAt = (error: number): Primitive[] =>
     hasRest ? toPrimitives(orderForCache(partAt(error).rest, look.materials)) : [];
-  const leastCost = countTriangles(bakeable) > DETAILED_TRIANGLES ? LEAST_DETAILED_COST : LEAST_COST;
+  const leastCost =
+    countTriangles(bakeable) > DETAILED_TRIANGLES
+      ? LEAST_DETAILED_COST
+      : options.copies >= MANY_COPIES
+        ? LEAST_CROWD_COST
+        : LEAST_COST;
   let last: (Verdict & { subject: Subject }) | undefined;
 
   for (const [rung, sizePx] of SIZES_PX.entries()) {

@@ -13,7 +13,7 @@ export interface BakedMaps {
   color: Uint8Array;
   /** The model-space normal as `n * 0.5 + 0.5`. Alpha is an impostor's depth. */
   normal: Uint8Array;
-  /** Occlusion, roughness and metalness. */
+  /** Occlusion, roughness and metalness. See `shrinkEvenSurface` for when it is one texel. */
   surface: Uint8Array;
   /** sRGB, to be multiplied by `emissiveScale`. Null when nothing glows. */
   emissive: Uint8Array | null;

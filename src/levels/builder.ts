@@ -2,6 +2,7 @@ import { BufferAttribute, BufferGeometry } from 'three';
 import { MeshBVH, type SerializedBVH } from 'three-mesh-bvh';
 import { buildLevelTree } from './build-level-tree';
 import { clusterTree } from './clusters';
+import { shrinkEvenSurfaces } from './even-surface';
 import { buildFigureLevels } from './figure/build-figure-levels';
 import { bakeImpostor } from './impostor/bake-impostor';
 import type { LevelTree } from './level-tree';
@@ -28,10 +29,10 @@ export class Builder {
     const model = { ...look, primitives: this.primitives.splice(0) };
     if (recipe.kind === 'levels') {
       const tree = await buildLevelTree(model, { bake: recipe.bake, copies });
-      return clusterTree(addWalls(tree, model.materials), model.materials);
+      return clusterTree(addWalls(shrinkEvenSurfaces(tree), model.materials), model.materials);
     }
     const { resolutionPx, views } = recipe;
-    return bakeImpostor(model, { resolutionPx, views });
+    return shrinkEvenSurfaces(await bakeImpostor(model, { resolutionPx, views }));
   }
 
   /** A tree for casting rays at indexed triangles, which leaves their order as it is. */

@@ -24,7 +24,7 @@ const LOW_HEIGHT = 0.3;
 const LOW_VIEWS = 1.5;
 
 /** From this many copies on, an impostor is worth this many times the texels. */
-const MANY_COPIES = 100;
+export const MANY_COPIES = 100;
 const CROWD_WORTH = 12;
 
 export function offerImpostors(look: Look, copies: number, share = 1): Baker {

@@ -1,6 +1,7 @@
 import { Matrix4, Vector3, type Object3D } from 'three';
 import type { DrawList } from '../core/draw-list';
 import type { Placements } from '../core/placements';
+import { CardsMesh } from './cards-mesh';
 import { BYTES_PER_COPY, CopiesMesh, Variant } from './copies-mesh';
 import { DITHER_ELEMENT, DITHER_UNIT } from './dither-shader';
 import { isBlended, type Draw, type DrawLevel, type PaintedCrowd } from './draw';
@@ -73,9 +74,12 @@ export class Batch {
   private packTogether(packing: Packing): void {
     const { placements, list, origin } = packing;
     const { count, entries, draw } = this;
-    if (!this.together || this.together.instanceMatrix.count < count) {
+    if (!this.together || this.together.colors.length < count * 3) {
       this.together?.dispose();
-      this.together = CopiesMesh.withRoomFor(Math.ceil(count * 1.5), draw, this.variant);
+      const capacity = Math.ceil(count * 1.5);
+      this.together = CardsMesh.suits(draw, capacity)
+        ? new CardsMesh(capacity, draw, this.variant)
+        : CopiesMesh.withRoomFor(capacity, draw, this.variant);
     }
     const mesh = this.together;
     const { matrices, colors } = mesh;

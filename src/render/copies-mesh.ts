@@ -1,13 +1,19 @@
 import { DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh, Sphere } from 'three';
 import type { Draw } from './draw';
-import { Form } from './finish';
+import { Form, FORM_COUNT } from './finish';
 
 /** Bits that split one draw's copies into separate GL draws. */
-export const Variant = { mirrored: 1, fading: 2, receivesShadow: 4, oneByOne: 8, cornerLit: 16 } as const;
+export const Variant = {
+  fading: Form.fading,
+  cornerLit: Form.cornerLit,
+  mirrored: 4,
+  receivesShadow: 8,
+  oneByOne: 16,
+} as const;
 export const VARIANT_COUNT = 32;
 
-export function formOf(variant: number): Form {
-  return variant & Variant.fading ? Form.fading : variant & Variant.cornerLit ? Form.cornerLit : Form.solid;
+export function formOf(variant: number): number {
+  return variant % FORM_COUNT;
 }
 
 export const BYTES_PER_COPY = (16 + 3) * 4;
@@ -16,7 +22,7 @@ export const BYTES_PER_COPY = (16 + 3) * 4;
 const MOST_UPLOADED_WHOLE = 256;
 
 /** Uploads its first items. It keeps one range for that, as a list that is emptied and filled again is garbage. */
-class LeadingAttribute extends InstancedBufferAttribute {
+export class LeadingAttribute extends InstancedBufferAttribute {
   constructor(capacity: number, itemSize: number) {
     super(new Float32Array(capacity * itemSize), itemSize);
     this.setUsage(DynamicDrawUsage);

@@ -19,10 +19,9 @@ export interface FinishStyle {
   pane?: PaneLayer;
 }
 
-/** A finish's programs. Fading is apart because `discard` in a program turns off the early depth test. */
+/** Bits that tell a finish's programs apart. Not all fade, because `discard` turns off the early depth test. */
 export const Form = { solid: 0, fading: 1, cornerLit: 2 } as const;
-export type Form = (typeof Form)[keyof typeof Form];
-export const FORMS = Object.values(Form);
+export const FORM_COUNT = 4;
 
 /** How a finish moves lighting from pixels to corners, where that looks the same. */
 export interface CornerLight {
@@ -54,8 +53,8 @@ export class Finish {
   }
 
   /** Pools are apart because three looks for a material's program again each time it goes from instanced to batched. */
-  materialFor(form: Form, isPooled: boolean): Material {
-    return (this.materials[form + (isPooled ? FORMS.length : 0)] ??= this.createForm(form));
+  materialFor(form: number, isPooled: boolean): Material {
+    return (this.materials[form + (isPooled ? FORM_COUNT : 0)] ??= this.createForm(form));
   }
 
   dispose(): void {
@@ -63,10 +62,10 @@ export class Finish {
     for (const material of [...this.materials, this.depthMaterial, this.distanceMaterial]) material?.dispose();
   }
 
-  private createForm(form: Form): Material {
+  private createForm(form: number): Material {
     const material = this.create();
-    if (form === Form.fading) return ditherByMatrix(material);
-    return form === Form.cornerLit ? patchMaterial(material, [this.cornerLight!.patch]) : material;
+    if (form & Form.cornerLit) patchMaterial(material, [this.cornerLight!.patch]);
+    return form & Form.fading ? ditherByMatrix(material) : material;
   }
 }
 

@@ -1,21 +1,19 @@
 import type { Object3D, Vector3 } from 'three';
-import { CenteredBox } from '../core/centered-box';
 import { SOLID } from '../core/dither';
 import type { DrawList } from '../core/draw-list';
-import { MIRRORED, SCALE, SHAPE_STRIDE, SHEARED, type Placements } from '../core/placements';
+import { MIRRORED, SHEARED, type Placements } from '../core/placements';
 import type { Selection } from '../core/selection';
 import { Batch, type Packing } from './batch';
 import type { Blocks } from './blocks';
 import { Variant, VARIANT_COUNT } from './copies-mesh';
-import type { Draw, DrawLevel, PaintedCrowd } from './draw';
+import { isCornerLit } from './corner-light/is-corner-lit';
+import type { DrawLevel, PaintedCrowd } from './draw';
 import { PageUse } from './page-use';
 import type { PoolPage } from './pool-page';
 import { ShapePools } from './shape-pool';
 
 /** A batch that this many packings in a row have not used gives its buffers back. */
 const IDLE_PACKINGS = 600;
-
-const box = new CenteredBox();
 
 /** Turns one pass's selection into the meshes that draw it. */
 export class Packer implements Packing {
@@ -117,7 +115,7 @@ export class Packer implements Packing {
       const variant =
         shared |
         (draw.receiveShadow || crowd.receiveShadow ? Variant.receivesShadow : 0) |
-        (!isShadow && list.dithers[entry] === SOLID && this.isCornerLit(entry, draw) ? Variant.cornerLit : 0);
+        (!isShadow && isCornerLit(draw, entry, this.selection, placements) ? Variant.cornerLit : 0);
       if (block) {
         this.show(
           this.blocks.blockFor(block, crowd).meshFor(draw, firstSlot + draw.slot, variant, list.dithers[entry]),
@@ -133,19 +131,6 @@ export class Packer implements Packing {
       }
       batch.entries[batch.count++] = entry;
     }
-  }
-
-  private isCornerLit(entry: number, { cornerLitFrom, tint }: Draw): boolean {
-    if (cornerLitFrom === Infinity || tint) return false;
-    const { list, placements } = this;
-    const { eye, orthographic } = this.selection.view;
-    if (orthographic) return true;
-    const cell = list.cells[entry];
-    if (list.isBlock[entry])
-      return box.setBox(cell!.bounds).measureFrom(eye).distance >= cornerLitFrom * cell!.mostScale;
-    const id = list.placements[entry];
-    box.setRegion(placements, id, list.regions[entry]);
-    return box.measureFrom(eye).distance >= cornerLitFrom * placements.shapes[id * SHAPE_STRIDE + SCALE];
   }
 
   private addToPage(batch: Batch): void {

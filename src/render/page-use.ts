@@ -1,6 +1,6 @@
 import type { Batch, Packing } from './batch';
 import { formOf } from './copies-mesh';
-import { FORMS } from './finish';
+import { FORM_COUNT } from './finish';
 import { PageFill, type PoolPage } from './pool-page';
 
 /** What one pass draws from one page. */
@@ -16,8 +16,8 @@ export class PageUse {
     readonly page: PoolPage,
     packing: Packing,
   ) {
-    this.fills = FORMS.map((form) => new PageFill(form, packing));
-    for (let forms = 0; forms < 1 << FORMS.length; forms++)
+    this.fills = Array.from({ length: FORM_COUNT }, (_none, form) => new PageFill(form, packing));
+    for (let forms = 0; forms < 1 << FORM_COUNT; forms++)
       this.choices.push(this.fills.filter(({ materialIndex }) => forms & (1 << materialIndex)));
   }
 
@@ -28,7 +28,7 @@ export class PageUse {
   restart(packing: number): void {
     this.usedIn = packing;
     this.forms = 0;
-    for (let form = 0; form < FORMS.length; form++) {
+    for (let form = 0; form < FORM_COUNT; form++) {
       this.fills[form].batchCount = 0;
       this.fills[form].version++;
     }

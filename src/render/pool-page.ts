@@ -30,7 +30,7 @@ export class PageFill implements GeometryGroup {
   version = 0;
 
   constructor(
-    readonly materialIndex: Form,
+    readonly materialIndex: number,
     readonly packing: Packing,
   ) {}
 }

@@ -3,7 +3,10 @@ import { measureFlatEdge } from '../levels/flat-faces';
 import type { Primitive } from '../levels/source-model';
 import { PART_ATTRIBUTE } from './part-palette';
 
-export type Triangles = Pick<Primitive, 'attributes' | 'indices' | 'flatEdge'>;
+export type Triangles = Pick<Primitive, 'attributes' | 'indices' | 'flatEdge'> & {
+  /** True for two triangles that a shader turns to the eye. */
+  isCard?: boolean;
+};
 
 /** Measuring more on the main thread would be felt. Larger shapes wait for a worker. */
 const MOST_MEASURED_TRIANGLES = 2048;

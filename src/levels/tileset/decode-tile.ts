@@ -2,6 +2,7 @@ import { transfer } from 'comlink';
 import { emptyBox, growBoxByPoints, type Box } from '../../core/box';
 import type { Bake } from '../bake';
 import { listBuffers } from '../buffers';
+import { shrinkEvenSurface } from '../even-surface';
 import { measureFlatEdge } from '../flat-faces';
 import { decodeBake } from './bake-file';
 import { decodeMesh, type MeshFile } from './mesh-file';
@@ -27,6 +28,7 @@ export interface DecodedTile {
 export async function decodeTile(files: TileFiles): Promise<DecodedTile> {
   const mesh = files.mesh && (await decodeMesh(files.mesh));
   const bake = files.bake && (await decodeBake(files.bake, decodeImage));
+  if (bake) shrinkEvenSurface(bake.maps);
   const bounds = emptyBox();
   for (const { attributes, parts } of mesh?.primitives ?? []) {
     growBoxByPoints(bounds, attributes.position.array);

@@ -54,7 +54,7 @@ export function card(center: Vector, constants: Record<string, number[]> = {}): 
     uv: { array: Float32Array.of(0, 0, 1, 0, 1, 1, 0, 1), itemSize: 2 },
   };
   for (const [name, item] of Object.entries(constants)) attributes[name] = repeat(item, 4);
-  return { attributes, indices: Uint32Array.of(0, 1, 2, 0, 2, 3) };
+  return { attributes, indices: Uint32Array.of(0, 1, 2, 0, 2, 3), isCard: true };
 }
 
 function repeat(item: readonly number[], count: number): Attribute {

@@ -1,4 +1,5 @@
 import type { BakedMaps } from '../../levels/bake';
+import { findEvenSurface, isMatte } from '../../levels/even-surface';
 
 export type LayerName = 'color' | 'normal' | 'surface' | 'emissive';
 
@@ -13,50 +14,21 @@ export interface Layers {
   readonly isMatte: boolean;
 }
 
-/** Bytes of one value may be rounded either way. */
-const ROUNDING = 1;
-/** In bytes. A surface that is this rough mirrors so little that small differences in its roughness do not show. */
-const MATTE = { leastRoughness: 150, roughnessRange: 40, mostMetalness: 8 };
-
 export function chooseLayers(maps: BakedMaps, needsDepth: boolean): Layers {
   const { shading } = maps;
-  const [occlusion, roughness, metalness] = measureChannels(maps.surface);
-  const isMatte = roughness.least >= MATTE.leastRoughness && metalness.most <= MATTE.mostMetalness;
-  const isEven =
-    occlusion.least >= 255 - ROUNDING &&
-    roughness.most - roughness.least <= (isMatte ? MATTE.roughnessRange : 2 * ROUNDING) &&
-    (isMatte || metalness.most - metalness.least <= 2 * ROUNDING);
+  const even = findEvenSurface(maps.surface);
+  const [, roughness = 0, metalness = 0] = even ?? [];
   const names: LayerName[] = ['color'];
   if (needsDepth || shading !== 'unlit') names.push('normal');
-  if (!isEven) names.push('surface');
+  if (!even) names.push('surface');
   if (maps.emissive && shading !== 'unlit') names.push('emissive');
-  const middleOf = ({ least, most }: Range): number => (least + most) / 2 / 255;
   return {
     maps,
     names,
-    roughness: middleOf(roughness),
-    metalness: middleOf(metalness),
-    isMatte: isMatte && isEven && shading === 'standard',
+    roughness: roughness / 255,
+    metalness: metalness / 255,
+    isMatte: shading === 'standard' && isMatte(roughness, metalness),
   };
-}
-
-interface Range {
-  least: number;
-  most: number;
-}
-
-function measureChannels(bytes: Uint8Array): Range[] {
-  const texels = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  const ranges = [0, 1, 2].map(() => ({ least: 255, most: 0 }));
-  for (let texel = 0; texel < texels.length; texel++) {
-    // A view that shows nothing is left all zeros.
-    if (texels[texel] === 0 || (texel > 0 && texels[texel] === texels[texel - 1])) continue;
-    for (let channel = 0; channel < 3; channel++) {
-      ranges[channel].least = Math.min(ranges[channel].least, bytes[texel * 4 + channel]);
-      ranges[channel].most = Math.max(ranges[channel].most, bytes[texel * 4 + channel]);
-    }
-  }
-  return ranges;
 }
 
 export function isSRGB(name: LayerName): boolean {

@@ -132,6 +132,22 @@ test.each<[string, ReactNode, () => Group | Mesh]>([
   expect(difference).toBeLessThanOrEqual(1);
 });
 
+test('fields below the eye are lit at their corners, although each spans a wide angle', async () => {
+  const fields = new Mesh(
+    new PlaneGeometry(24, 24, 20, 20),
+    new MeshStandardMaterial({ color: '#453', roughness: 0.8 }),
+  );
+  fields.rotation.x = -Math.PI / 2;
+  fields.position.z = 4;
+  const { difference, atCorners } = await compare(
+    await openWorld(VIEW),
+    <directionalLight position={[0, 1, -4]} intensity={6} />,
+    fields,
+  );
+  expect(atCorners).toBe(true);
+  expect(difference).toBeLessThanOrEqual(4);
+});
+
 test('parts that are painted or made to glow keep that when lit at their corners', async () => {
   const world = await openWorld(VIEW);
   const [model, painted] = [heap({}), heap({})];

@@ -1,6 +1,6 @@
 import { Imposter, ScreenLOD, type LODEvent } from 'r3f-lod';
 import type { ReactNode } from 'react';
-import { DataTexture, Plane, Vector3 } from 'three';
+import { DataTexture, Mesh, MeshBasicMaterial, Plane, SphereGeometry, Vector3 } from 'three';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '../stream/files';
 import { createPlant, Cube, Lights, toGlb } from './subjects';
@@ -142,4 +142,21 @@ test.each(['global', 'material'])('an impostor obeys %s clipping planes, also as
   plane.constant = 0;
   expect(Math.abs(countLit(await world.frame()) / whole - 0.5)).toBeLessThan(0.08);
   expect(world.stage.drawn.triangles).toBe(2);
+});
+
+test('a crowd of impostors keeps the place and the colour of each, as it grows and shrinks', async () => {
+  const world = await openWorld(PLAN_VIEW);
+  const ball = new Mesh(new SphereGeometry(0.5), new MeshBasicMaterial());
+  for (const count of [40, 100, 7]) {
+    const instances = Array.from({ length: count }, (_none, at) => ({
+      position: [(at % 10) - 4.5, Math.floor(at / 10) - 4.5, 0] as const,
+      color: at % 3 === 0 ? 'red' : 'blue',
+    }));
+    await world.show(<Imposter {...SMALL} object={ball} instances={instances} />);
+    expect(world.stage.drawn.triangles).toBe(2 * count);
+    const shown = instances.map(({ position: [x, y] }) => world.stage.colorAt(48 + 8 * x, 48 - 8 * y));
+    expect(shown.map((color) => (isRed(...color) ? 'red' : isBlue(...color) && 'blue'))).toEqual(
+      instances.map(({ color }) => color),
+    );
+  }
 });
