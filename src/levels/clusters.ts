@@ -14,8 +14,8 @@ export interface Cluster extends Primitive {
 }
 
 const LEAST_TRIANGLES = 4096;
-/** The most triangles in a cluster that is sorted by facing and place, and in one sorted by place alone. */
-const FACING_CLUSTER_TRIANGLES = 1536;
+/** The most triangles in a cluster that is sorted by facing and place, tried in turn, and in one sorted by place alone. */
+const FACING_CLUSTER_TRIANGLES = [768, 1536];
 const PLACE_CLUSTER_TRIANGLES = 4096;
 /** Sorting by facing scatters the triangles of a rough surface, which then share fewer vertices. */
 const MOST_VERTEX_GROWTH = 1.2;
@@ -57,9 +57,12 @@ function clusterPrimitive(primitive: Primitive, { blended, side }: SourceMateria
       extract(primitive, triangles, features),
     );
   if (isIndoors) return cut(BY_BOUNDS, ROOM_CLUSTER_TRIANGLES);
-  const byFacing = side === 'front' ? cut(BY_FACING, FACING_CLUSTER_TRIANGLES) : null;
-  const vertices = byFacing?.reduce((sum, { parts }) => sum + parts.length, 0) ?? Infinity;
-  return vertices <= primitive.parts.length * MOST_VERTEX_GROWTH ? byFacing! : cut(BY_PLACE, PLACE_CLUSTER_TRIANGLES);
+  for (const mostTriangles of side === 'front' ? FACING_CLUSTER_TRIANGLES : []) {
+    const clusters = cut(BY_FACING, mostTriangles);
+    const vertices = clusters.reduce((sum, { parts }) => sum + parts.length, 0);
+    if (vertices <= primitive.parts.length * MOST_VERTEX_GROWTH) return clusters;
+  }
+  return cut(BY_PLACE, PLACE_CLUSTER_TRIANGLES);
 }
 
 function describeTriangles({ attributes, indices }: Primitive): Float32Array {

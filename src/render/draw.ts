@@ -91,9 +91,12 @@ export function createDrawLevel(
 /** A level that has its draws from another, which is looked up each time. */
 export abstract class ForwardedLevel implements DrawLevel {
   readonly firstSlot = 0;
-  readonly clusters = null;
 
   constructor(readonly kind: string) {}
+
+  get clusters(): DrawLevel['clusters'] {
+    return null;
+  }
 
   get draws(): readonly Draw[] {
     return this.level.draws;
@@ -116,13 +119,17 @@ export class LazyLevel extends ForwardedLevel {
 
   constructor(
     kind: string,
-    private readonly makeDraws: () => Draw[],
+    private readonly make: () => DrawLevel,
   ) {
     super(kind);
   }
 
+  override get clusters(): DrawLevel['clusters'] {
+    return this.level.clusters;
+  }
+
   protected get level(): DrawLevel {
-    return (this.made ??= createDrawLevel(this.kind, this.makeDraws()));
+    return (this.made ??= this.make());
   }
 }
 

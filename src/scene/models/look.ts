@@ -79,7 +79,7 @@ export class Look {
     const shadowThresholds = chain.map(({ error, shapeError = error }) => shapeError);
     const levels = chain.map((level) =>
       isCut
-        ? new LazyLevel(level.kind, () => level.primitives.flatMap((primitive) => this.cut(primitive, level.error)))
+        ? new LazyLevel(level.kind, () => this.cutLevel(level, tree))
         : clusterLevel(level, this.toDraws(level), tree.bounds),
     );
     const hollow = chain.map(({ bake }) => !!bake && this.build.origin.hasLevels);
@@ -122,6 +122,12 @@ export class Look {
     baked.bakedMaps = this.maps;
     this.draws.push(baked);
     return [...draws, baked];
+  }
+
+  /** Its walls may have lost triangles, and so no longer hold. */
+  private cutLevel(level: Level, { bounds }: LevelTree): DrawLevel {
+    const draws = level.primitives.flatMap((primitive) => this.cut(primitive, level.error));
+    return clusterLevel({ ...level, walls: undefined }, draws, bounds);
   }
 
   /** One draw for each opacity that the primitive's parts have. */

@@ -45,6 +45,14 @@ function asElements(building: Object3D): ReactNode {
   });
 }
 
+function withStyledWalls(building: Object3D): ReactNode {
+  const names = new Set<string>();
+  building.traverse(({ userData: { name } }) => String(name).includes('Wall') && names.add(name));
+  const styles = [{ visible: false }, {}, {}, { opacity: 0.3 }, {}, {}];
+  const parts = Object.fromEntries([...names].map((name, at) => [name, styles[at % styles.length]]));
+  return <ScreenLOD object={building} parts={parts} />;
+}
+
 function asEstate(building: Object3D): ReactNode {
   const offsets = [-1, 0, 1];
   const instances = offsets.flatMap((x) => offsets.map((z) => ({ position: [16 * x, 0, 32 * z] as const })));
@@ -54,6 +62,7 @@ function asEstate(building: Object3D): ReactNode {
 test.runIf(inject('modelFiles').includes(BIM_FILE)).each([
   ['element by element', asElements],
   ['whole', (building: Object3D) => <ScreenLOD object={building} />],
+  ['whole, with some walls hidden and some ghosted', withStyledWalls],
   ['whole, among its copies', asEstate],
 ])('so do paths inside a real building and round it, mounted %s', async (_how, mount) => {
   const building = await loadModel(BIM_FILE);
