@@ -71,11 +71,7 @@ export class LevelPicker {
     const current = states ? states.levels[slot] & LEVEL_BITS : NO_LEVEL;
     rule.measure(population.placements, id, region, box);
     let level = rule.choose(crowd, region, current);
-    if (
-      region.hollow?.[level] &&
-      (selection.skipsBakes || population.sections.crosses(box) || selection.view.cuts(box))
-    )
-      while (region.hollow[level]) level--;
+    if (region.hollow?.[level] && this.needsInterior(box)) while (region.hollow[level]) level--;
     const { supply } = region;
     if (supply && inView) level = supply.standIn(level, id, selection.view, rule.distance);
     // The children's memory is fresh only if they were drawn a frame ago.
@@ -121,7 +117,7 @@ export class LevelPicker {
     const { clusters } = region.levels[level];
     const guests = region.supply?.guestsOf(this.id);
     if (guests) this.visitGuests(guests, containment, wasSeen, from, to);
-    else if (clusters) this.drawClusters(clusters, containment, packDither(from, to));
+    else if (clusters) this.drawClusters(region, clusters, containment, packDither(from, to));
     else if (level > 0 || children.length === 0) {
       this.selection.list.add(this.id, region, level, packDither(from, to));
     } else {
@@ -144,18 +140,31 @@ export class LevelPicker {
     this.onSwitch = onSwitch;
   }
 
-  private drawClusters(clusters: readonly ClusterRegion[], containment: Containment, dither: Dither): void {
+  private drawClusters(
+    region: Region,
+    clusters: readonly ClusterRegion[],
+    containment: Containment,
+    dither: Dither,
+  ): void {
     const { view, list, shadowOf } = this.selection;
     // Shadow maps are drawn from back faces, and a headset's eyes see different ones.
     const cullsBacks = !shadowOf && view.eyeCount === 1;
     const { placements } = this.population;
     if (cullsBacks) this.localEye.follow(view, placements, this.id);
+    // Without its interior a model would let light in.
+    const isWhole = shadowOf !== null || this.needsInterior(this.box.setRegion(placements, this.id, region));
     for (let at = 0; at < clusters.length; at++) {
       const cluster = clusters[at];
+      if (!isWhole && cluster.hiddenFrom <= this.rule.allowance) continue;
       if (cullsBacks && cluster.facing && this.localEye.isBehind(cluster.facing, cluster.bounds)) continue;
       if (containment === INSIDE || view.classify(this.box.setRegion(placements, this.id, cluster)) !== OUTSIDE)
         list.add(this.id, cluster, 0, dither);
     }
+  }
+
+  private needsInterior(box: CenteredBox): boolean {
+    const { skipsBakes, view } = this.selection;
+    return skipsBakes || this.population.sections.crosses(box) || view.cuts(box);
   }
 
   private remember(states: LevelStates, slot: number, region: Region, level: number, isWatched: boolean): void {

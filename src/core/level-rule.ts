@@ -16,6 +16,8 @@ export class LevelRule {
   /** What `choose` goes by, in world units. They are fields, as a fraction that is passed to a function is allocated. */
   distance = 0.5;
   scale = 0.5;
+  /** What the last choice could allow, in the crowd's metric. */
+  allowance = 0.5;
 
   /** The part of the dither pattern that a crowd may use, or `HIDDEN`. */
   ditherOf({ visible, castsShadow, gate }: Crowd): Dither {
@@ -64,6 +66,7 @@ export class LevelRule {
   /** The level for a region at `distance` and `scale` that is now at `current`. */
   choose(crowd: Crowd, region: Region, current: number): number {
     const forced = this.forceLevel ?? crowd.forceLevel;
+    this.allowance = 0;
     const coarsest = region.levels.length - 1;
     let level = forced === 'coarsest' ? coarsest : 0;
     if (forced === undefined) level = this.coarsestAllowed(crowd, region, current);
@@ -94,6 +97,7 @@ export class LevelRule {
           : unitsPerUnit / (region.radius * view.focalLength);
     allowance *= leader.errorScale;
     if (region.supply) allowance *= region.supply.errorScale;
+    this.allowance = allowance;
 
     const thresholds = (shadowOf && region.shadowThresholds) || region.thresholds;
     let level = thresholds.length - 1;

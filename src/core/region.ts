@@ -15,6 +15,8 @@ export interface SelectableLevel {
 export interface ClusterRegion<Level extends SelectableLevel = SelectableLevel> extends Region<Level> {
   /** Null when its back faces are drawn too. */
   readonly facing: Facing | null;
+  /** For a model's interior: the allowance from which it is left out, unless the model is cut open. Else infinite. */
+  readonly hiddenFrom: number;
 }
 
 /** The index of every cluster. */

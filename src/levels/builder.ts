@@ -7,6 +7,7 @@ import { buildFigureLevels } from './figure/build-figure-levels';
 import { bakeImpostor } from './impostor/bake-impostor';
 import type { LevelTree } from './level-tree';
 import { measureAuthoredLevels } from './measure-authored-levels';
+import { partInterior } from './part-interior';
 import type { Primitive, SourceModel } from './source-model';
 import { decodeTile } from './tileset/decode-tile';
 import { addWalls } from './walls/add-walls';
@@ -28,8 +29,9 @@ export class Builder {
   async build(look: Omit<SourceModel, 'primitives'>, recipe: Recipe, copies: number): Promise<LevelTree> {
     const model = { ...look, primitives: this.primitives.splice(0) };
     if (recipe.kind === 'levels') {
+      const { materials } = model;
       const tree = await buildLevelTree(model, { bake: recipe.bake, copies });
-      return clusterTree(addWalls(shrinkEvenSurfaces(tree), model.materials), model.materials);
+      return clusterTree(partInterior(addWalls(shrinkEvenSurfaces(tree), materials), materials), materials);
     }
     const { resolutionPx, views } = recipe;
     return shrinkEvenSurfaces(await bakeImpostor(model, { resolutionPx, views }));

@@ -15,7 +15,8 @@ export function pickTriangles(source: Primitive, triangles: Uint32Array): Primit
       kept[at] = array[used[Math.floor(at / itemSize)] * itemSize + (at % itemSize)];
     attributes[name] = { array: kept, itemSize };
   }
-  return { material: source.material, attributes, indices, parts: used.map((vertex) => source.parts[vertex]) };
+  const { material, parts, hiddenFrom } = source;
+  return { material, attributes, indices, parts: used.map((vertex) => parts[vertex]), hiddenFrom };
 }
 
 export function numberTriangles({ indices }: Primitive): Uint32Array {

@@ -17,6 +17,8 @@ export interface Primitive {
   locked?: Uint8Array;
   /** What `measureFlatEdge` gives, where a worker has worked it out. */
   flatEdge?: number;
+  /** For a model's interior: the error from which a view from outside can do without it. */
+  hiddenFrom?: number;
 }
 
 /** All that three's own materials read. */

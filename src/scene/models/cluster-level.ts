@@ -8,11 +8,16 @@ import type { Cluster } from '../../levels/clusters';
 import type { Level } from '../../levels/level-tree';
 import { createDrawLevel, type Draw, type DrawLevel } from '../../render/draw';
 
-/** Makes a level of its draws. Those of clusters can be culled one by one. */
-export function clusterLevel(level: Level, draws: Draw[], regionBounds: Box): DrawLevel {
+/** Makes a level of its draws. Those of clusters can be culled one by one, and the interior's while it `isSealed`. */
+export function clusterLevel(level: Level, draws: Draw[], regionBounds: Box, isSealed: boolean): DrawLevel {
   const { kind } = level;
   const walls = drawnWalls(level, draws);
-  const toCluster = (own: Draw[], bounds: Box, facing: Facing | null): ClusterRegion<DrawLevel> => ({
+  const toCluster = (
+    own: Draw[],
+    bounds: Box,
+    facing: Facing | null,
+    hiddenFrom: number,
+  ): ClusterRegion<DrawLevel> => ({
     index: CLUSTER_INDEX,
     bounds,
     radius: boxRadius(bounds),
@@ -21,16 +26,19 @@ export function clusterLevel(level: Level, draws: Draw[], regionBounds: Box): Dr
     children: [],
     sourceTriangles: 0,
     facing,
+    hiddenFrom,
   });
   const rest: Draw[] = [];
   const clusters: ClusterRegion<DrawLevel>[] = [];
   draws.forEach((draw) => {
-    const { bounds, facing } = draw.shape.source as Partial<Cluster>;
+    const { bounds, facing, hiddenFrom: ownHiddenFrom } = draw.shape.source as Partial<Cluster>;
+    const hiddenFrom = (isSealed && ownHiddenFrom) || Infinity;
     const isOneSided = draw.finish.isSteady && draw.finish.solid.side === FrontSide;
-    if (bounds && facing) clusters.push(toCluster([draw], bounds, isOneSided ? facing : null));
+    if (bounds && facing) clusters.push(toCluster([draw], bounds, isOneSided ? facing : null, hiddenFrom));
+    else if (hiddenFrom < Infinity) clusters.push(toCluster([draw], regionBounds, null, hiddenFrom));
     else rest.push(draw);
   });
-  if (clusters.length > 0 && rest.length > 0) clusters.push(toCluster(rest, regionBounds, null));
+  if (clusters.length > 0 && rest.length > 0) clusters.push(toCluster(rest, regionBounds, null, Infinity));
   return createDrawLevel(kind, draws, 0, clusters.length > 0 ? clusters : null, walls);
 }
 

@@ -80,7 +80,7 @@ export class Look {
     const levels = chain.map((level) =>
       isCut
         ? new LazyLevel(level.kind, () => this.cutLevel(level, tree))
-        : clusterLevel(level, this.toDraws(level), tree.bounds),
+        : clusterLevel(level, this.toDraws(level), tree.bounds, withBakes),
     );
     const hollow = chain.map(({ bake }) => !!bake && this.build.origin.hasLevels);
     if (children.length > 0) {
@@ -127,7 +127,7 @@ export class Look {
   /** Its walls may have lost triangles, and so no longer hold. */
   private cutLevel(level: Level, { bounds }: LevelTree): DrawLevel {
     const draws = level.primitives.flatMap((primitive) => this.cut(primitive, level.error));
-    return clusterLevel({ ...level, walls: undefined }, draws, bounds);
+    return clusterLevel({ ...level, walls: undefined }, draws, bounds, false);
   }
 
   /** One draw for each opacity that the primitive's parts have. */
