@@ -75,6 +75,15 @@ export class Placements<Owner> {
     return hasMoved || hasTurned;
   }
 
+  /** True when the matrix would move it clear of where it is. */
+  isFarFrom(id: number, { elements }: Matrix4): boolean {
+    for (let axis = 0; axis < 3; axis++) {
+      const size = 2 * this.shapes[id * SHAPE_STRIDE + HALF_SIZE + axis];
+      if (Math.abs(elements[12 + axis] - this.origins[id * 3 + axis]) > size) return true;
+    }
+    return false;
+  }
+
   getMatrix(id: number, target: Matrix4): Matrix4 {
     const { elements } = target.identity();
     for (let axis = 0; axis < 3; axis++) {

@@ -76,6 +76,11 @@ export class Population<Member extends Crowd = Crowd> {
     for (let at = 0; at < members.length; at++) this.refit(members[at]);
   }
 
+  /** Call before removing all of a crowd's members, so that an index of its own is dropped whole. */
+  vacate({ index }: Member): void {
+    if (index !== this.sharedIndex) index?.root.forEachMember((id) => (this.leaves[id] = null));
+  }
+
   place(id: number, matrix: Matrix4): void {
     if (this.placements.setMatrix(id, matrix)) this.refit(id);
   }

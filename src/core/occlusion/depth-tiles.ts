@@ -4,7 +4,7 @@ import type { ScreenRect } from './screen-rect';
 /**
  * What is known to be covered on screen, after Hasselgren, Andersson and Akenine-Möller's masked occlusion culling.
  * Each tile has a depth that all of it is covered by, and a bit for each pixel that a nearer, unfinished layer covers.
- * Depths grow away from the eye. Pixels are sampled at their centres.
+ * One more bit says that a pixel is covered by something that the sweep has passed. Depths grow away from the eye. Pixels are sampled at their centres.
  */
 export class DepthTiles {
   widthPx = 0;
@@ -18,6 +18,7 @@ export class DepthTiles {
   isPassed = false;
   /** How often a tile has been painted with depth, since `clear`: a measure of the cost. */
   visits = 0;
+  private bandY = 0;
   private across = 0;
   /** Of the tile in hand. */
   private depth = 0.5;
@@ -38,16 +39,18 @@ export class DepthTiles {
     this.endY = heightPx;
   }
 
-  /** Rows come in rising order, with a call to `coverBand` after the last of each band. */
+  /** An occluder's rows come in rising order, with a call to `coverBand` after the last. */
   addSpan(y: number, start: number, end: number): void {
     if (start >= end) return;
-    if (this.isPassed) setBits(this.passedBits, (y & ~7) * this.across + (y & 7), start, end);
-    else this.band.addSpan(y & 7, start, end);
+    if (this.isPassed) return setBits(this.passedBits, (y & ~7) * this.across + (y & 7), start, end);
+    if ((y & ~7) !== this.bandY) this.coverBand();
+    this.bandY = y & ~7;
+    this.band.addSpan(y & 7, start, end);
   }
 
-  /** Covers the pixels of `band` in the row of tiles that starts at `bottom`, and empties it. */
-  coverBand(bottom: number): void {
-    const { band } = this;
+  /** Covers the pixels of `band`, and empties it. */
+  coverBand(): void {
+    const { band, bandY: bottom } = this;
     const { bits, left, right, slopeX, slopeY, farthest } = band;
     if (left >= right) return;
     // Multisampling looks up to half a pixel from the centres.

@@ -94,26 +94,39 @@ export class OccluderPainter {
     const endY = Math.min(tiles.endY, Math.ceil(v[high + 1]));
     if (!(firstY < endY)) return;
 
-    const slopeX =
-      ((v[b + 2] - v[a + 2]) * (v[c + 1] - v[a + 1]) - (v[c + 2] - v[a + 2]) * (v[b + 1] - v[a + 1])) / area;
-    const slopeY = ((v[c + 2] - v[a + 2]) * (v[b] - v[a]) - (v[b + 2] - v[a + 2]) * (v[c] - v[a])) / area;
-    const longSlope = (v[high] - v[low]) / (v[high + 1] - v[low + 1]);
-    const lowerSlope = (v[middle] - v[low]) / (v[middle + 1] - v[low + 1]);
-    const upperSlope = (v[high] - v[middle]) / (v[high + 1] - v[middle + 1]);
-    const { band, widthPx } = tiles;
-    band.depth = v[a + 2] - slopeX * v[a] - slopeY * v[a + 1];
-    band.slopeX = slopeX;
-    band.slopeY = slopeY;
-    band.farthest = Math.max(v[a + 2], v[b + 2], v[c + 2]);
+    if (!tiles.isPassed) this.setDepth(a, b, c);
+    const middleY = Math.max(firstY, Math.min(endY, Math.ceil(v[middle + 1]))) | 0;
+    this.fillRows(low, high, low, middle, firstY | 0, middleY);
+    this.fillRows(low, high, middle, high, middleY, endY | 0);
+    tiles.coverBand();
+  }
 
-    for (let y = firstY | 0; y < endY; y++) {
-      const longX = v[low] + longSlope * (y - v[low + 1]);
-      const shortX =
-        y < v[middle + 1] ? v[low] + lowerSlope * (y - v[low + 1]) : v[middle] + upperSlope * (y - v[middle + 1]);
-      const start = Math.ceil(Math.min(widthPx, Math.max(0, Math.min(longX, shortX)))) | 0;
-      const end = Math.ceil(Math.min(widthPx, Math.max(0, longX, shortX))) | 0;
-      tiles.addSpan(y, start, end);
-      if ((y & 7) === 7 || y + 1 >= endY) tiles.coverBand(y & ~7);
+  /** Between two edges, each given from its lower end. */
+  private fillRows(low: number, high: number, otherLow: number, otherHigh: number, firstY: number, endY: number): void {
+    if (firstY >= endY) return;
+    const { vertices: v, tiles } = this;
+    const { widthPx } = tiles;
+    const lowX = v[low];
+    const lowY = v[low + 1];
+    const otherX = v[otherLow];
+    const otherY = v[otherLow + 1];
+    const slope = (v[high] - lowX) / (v[high + 1] - lowY);
+    const otherSlope = (v[otherHigh] - otherX) / (v[otherHigh + 1] - otherY);
+    for (let y = firstY; y < endY; y++) {
+      const one = Math.ceil(Math.min(widthPx, Math.max(0, lowX + slope * (y - lowY)))) | 0;
+      const other = Math.ceil(Math.min(widthPx, Math.max(0, otherX + otherSlope * (y - otherY)))) | 0;
+      tiles.addSpan(y, Math.min(one, other), Math.max(one, other));
     }
+  }
+
+  private setDepth(a: number, b: number, c: number): void {
+    const { vertices: v } = this;
+    const { band } = this.tiles;
+    const area = (v[b] - v[a]) * (v[c + 1] - v[a + 1]) - (v[c] - v[a]) * (v[b + 1] - v[a + 1]);
+    band.slopeX =
+      ((v[b + 2] - v[a + 2]) * (v[c + 1] - v[a + 1]) - (v[c + 2] - v[a + 2]) * (v[b + 1] - v[a + 1])) / area;
+    band.slopeY = ((v[c + 2] - v[a + 2]) * (v[b] - v[a]) - (v[b + 2] - v[a + 2]) * (v[c] - v[a])) / area;
+    band.depth = v[a + 2] - band.slopeX * v[a] - band.slopeY * v[a + 1];
+    band.farthest = Math.max(v[a + 2], v[b + 2], v[c + 2]);
   }
 }

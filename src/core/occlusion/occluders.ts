@@ -29,7 +29,7 @@ export interface OccludingLevel extends SelectableLevel {
 
 /** Smaller things hide too little to be worth painting, and so do denser ones. */
 const LEAST_AREA_PX = 512;
-const LEAST_PX_PER_TRIANGLE = 72;
+const LEAST_PX_PER_TRIANGLE = 100;
 /** A frame paints at most this share of the triangles that it might save, within these limits. */
 const PAINTED_SHARE = 0.2;
 const LEAST_PAINTED = 2000;

@@ -61,8 +61,8 @@ export class OutlineFiller {
         winding += crossings[at] & 1 ? 1 : -1;
         start = x;
       }
-      if ((y & 7) === 7 || y + 1 === endY) tiles.coverBand(y & ~7);
     }
+    tiles.coverBand();
   }
 
   /** The outline is closed along the near plane, by way of the first cut. */
