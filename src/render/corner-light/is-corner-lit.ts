@@ -1,7 +1,7 @@
 import { CenteredBox } from '../../core/centered-box';
 import { SCALE, SHAPE_STRIDE, type Placements } from '../../core/placements';
 import type { Selection } from '../../core/selection';
-import type { Draw } from '../draw';
+import type { Draw, PaintedCrowd } from '../draw';
 
 /** Glare needs a low angle, and the faces of a level plane that are seen so are far. So it may be this much nearer. */
 const LEVEL_PLANE_GAIN = 2.5;
@@ -13,12 +13,14 @@ const box = new CenteredBox();
 export function isCornerLit(
   { cornerLitFrom, tint }: Draw,
   entry: number,
-  { list, view }: Selection,
-  placements: Placements<unknown>,
+  { list, view, pixelError }: Selection,
+  placements: Placements<PaintedCrowd>,
 ): boolean {
   if (cornerLitFrom === Infinity || tint) return false;
-  if (view.orthographic) return true;
   const id = list.placements[entry];
+  const ownError = placements.owners[id]!.pixelError;
+  if (ownError === 0 || (ownError === undefined && pixelError === 0)) return false;
+  if (view.orthographic) return true;
   const block = list.isBlock[entry] ? list.cells[entry] : null;
   if (block) box.setBox(block.bounds);
   else box.setRegion(placements, id, list.regions[entry]);

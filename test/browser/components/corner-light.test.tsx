@@ -132,6 +132,12 @@ test.each<[string, ReactNode, () => Group | Mesh]>([
   expect(difference).toBeLessThanOrEqual(1);
 });
 
+test('each pixel is lit at a pixel error of 0', async () => {
+  expect(await compare(await openWorld(VIEW, { pixelError: 0 }), DAYLIGHT, heap({}))).toMatchObject({
+    atCorners: false,
+  });
+});
+
 test('fields below the eye are lit at their corners, although each spans a wide angle', async () => {
   const fields = new Mesh(
     new PlaneGeometry(24, 24, 20, 20),
