@@ -7,7 +7,7 @@ import { ScreenBox } from './screen-box';
 import { Sweep } from './sweep';
 
 /** What waits in the sweep, beside single walls. Each is known by an entry: its first, where it stands for several. */
-const Kind = { cell: -1, entry: -2, walls: -3, occluder: -4 } as const;
+const Kind = { cell: -1, entry: -2, level: -3, occluder: -4 } as const;
 /** An impostor that is drawn larger than it was baked blurs past its bounds. */
 const IMPOSTOR_GROWTH = 1.06;
 
@@ -26,7 +26,7 @@ export class Occlusion {
   private readonly box = new ScreenBox(this.tiles);
   private readonly sweep = new Sweep();
   private readonly occluders: Occluders;
-  /** Cells and entries in the sweep. Once there are none, no more need be painted. */
+  /** Cells, levels and entries in the sweep. Once there are none, no more need be painted. */
   private untested = 0;
   /** By entry. */
   private shows = new Uint8Array(0);
@@ -60,11 +60,11 @@ export class Occlusion {
     while (this.untested > 0) {
       const item = sweep.take();
       const { kind } = sweep;
-      if (kind === Kind.cell || kind === Kind.entry) this.untested--;
+      if (kind < 0 && kind !== Kind.occluder) this.untested--;
       if (kind >= 0) occluders.paintWall(kind, item);
       else if (this.locate(list, kind, item).isHidden()) continue;
       else if (kind === Kind.cell) this.openCell(list, item);
-      else if (kind === Kind.walls) occluders.queueWalls(list, item, box, view);
+      else if (kind === Kind.level) this.openLevel(selection, item);
       else if (kind === Kind.occluder) occluders.paint(list, item, box);
       else {
         this.shows[item] = 1;
@@ -75,24 +75,24 @@ export class Occlusion {
     this.dropHidden(list);
   }
 
-  /** A cell's entries lie together, and so do those of one level's clusters. */
+  /** A cell's entries lie together. */
   private openCell(list: List, first: number): void {
-    const { cells, levels, placements } = list;
-    for (let entry = first; entry < list.length && cells[entry] === cells[first]; entry++) {
-      if (list.isBlock[entry]) {
-        this.shows[entry] = 1;
-        continue;
-      }
-      const { walls } = levels[entry];
-      const isSameLevel =
-        entry > first && walls === levels[entry - 1].walls && placements[entry] === placements[entry - 1];
-      if (walls?.table.length && !isSameLevel) this.enqueue(list, Kind.walls, entry);
-      this.enqueue(list, Kind.entry, entry);
+    for (let entry = first; entry < list.length && list.cells[entry] === list.cells[first]; entry++) {
+      if (list.isBlock[entry]) this.shows[entry] = 1;
+      else if (!list.levels[entry].walls?.table.length) this.enqueue(list, Kind.entry, entry);
+      else if (entry === first || !isOfSameLevel(list, entry)) this.enqueue(list, Kind.level, entry);
     }
   }
 
+  /** For a level with walls, whose clusters lie together. */
+  private openLevel({ list, view }: Selection<OccludingLevel>, first: number): void {
+    this.occluders.queueWalls(list, first, this.box, view);
+    for (let entry = first; entry === first || (entry < list.length && isOfSameLevel(list, entry)); entry++)
+      this.enqueue(list, Kind.entry, entry);
+  }
+
   private enqueue(list: List, kind: number, entry: number): void {
-    if (kind !== Kind.walls) this.untested++;
+    this.untested++;
     this.sweep.addAtFront(kind, entry, this.locate(list, kind, entry), this.sweep.world);
   }
 
@@ -100,7 +100,7 @@ export class Occlusion {
     const { box } = this;
     const { placements } = this.population;
     if (kind === Kind.cell) return box.setBox(list.cells[entry]!.bounds);
-    if (kind === Kind.walls) return box.setPlaced(placements, list.placements[entry], list.levels[entry].walls!.bounds);
+    if (kind === Kind.level) return box.setPlaced(placements, list.placements[entry], list.levels[entry].walls!.bounds);
     box.setRegion(placements, list.placements[entry], list.regions[entry]);
     if (list.levels[entry].kind === 'impostor') box.grow(IMPOSTOR_GROWTH);
     return box;
@@ -122,4 +122,9 @@ export class Occlusion {
     }
     list.length = kept;
   }
+}
+
+/** True when an entry with walls has the same ones, in the same place, as the entry before it. */
+function isOfSameLevel({ levels, placements }: List, entry: number): boolean {
+  return levels[entry].walls === levels[entry - 1].walls && placements[entry] === placements[entry - 1];
 }

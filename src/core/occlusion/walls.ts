@@ -6,8 +6,6 @@ import type { Box } from '../box';
  * between them cancel. So a few edges hide just what thousands of triangles do.
  */
 export interface Walls {
-  /** Holds them all. */
-  readonly bounds: Readonly<Box>;
   /** `Wall.stride` numbers for each wall, the largest first, in the model's space. */
   readonly table: Float64Array;
   /** The edges of the outlines, as pairs of points. They run counter-clockwise round the front. */
@@ -31,4 +29,6 @@ export const Wall = {
 export interface DrawnWalls extends Walls {
   /** One of `Faces`. */
   readonly faces: number;
+  /** Of their whole level. */
+  readonly bounds: Readonly<Box>;
 }

@@ -57,7 +57,6 @@ export function findWalls(
   });
   const [x, y, z] = [0, 1, 2].map((axis) => bounds[axis + 3] - bounds[axis]);
   return {
-    bounds,
     table: Float64Array.from(table),
     edges: Float32Array.from(edges),
     materials: new Set(opaque.map(({ material }) => material)),

@@ -11,7 +11,7 @@ import { createDrawLevel, type Draw, type DrawLevel } from '../../render/draw';
 /** Makes a level of its draws. Those of clusters can be culled one by one, and the interior's while it `isSealed`. */
 export function clusterLevel(level: Level, draws: Draw[], regionBounds: Box, isSealed: boolean): DrawLevel {
   const { kind } = level;
-  const walls = drawnWalls(level, draws);
+  const walls = drawnWalls(level, draws, regionBounds);
   const toCluster = (
     own: Draw[],
     bounds: Box,
@@ -43,8 +43,8 @@ export function clusterLevel(level: Level, draws: Draw[], regionBounds: Box, isS
 }
 
 /** None unless all that they are made of is drawn opaque, and from the front at least. */
-function drawnWalls({ walls }: Level, draws: Draw[]): DrawnWalls | undefined {
+function drawnWalls({ walls }: Level, draws: Draw[], bounds: Box): DrawnWalls | undefined {
   const faces = draws.filter(({ slot }) => walls?.materials.has(slot)).map(({ opaqueFaces }) => opaqueFaces);
   if (!walls || faces.includes(null) || faces.includes(Faces.back)) return undefined;
-  return { ...walls, faces: faces.includes(Faces.front) ? Faces.front : Faces.both };
+  return { ...walls, bounds, faces: faces.includes(Faces.front) ? Faces.front : Faces.both };
 }

@@ -58,7 +58,8 @@ function wallsOf({ attributes, index }: BufferGeometry) {
   const position = { array: attributes.position.array as Float32Array, itemSize: 3 };
   const parts = new Uint32Array(attributes.position.count);
   const primitive = { material: 0, attributes: { position }, indices: Uint32Array.from(index!.array), parts };
-  return findWalls([primitive], [OPAQUE], growBoxByPoints(emptyBox(), position.array))!;
+  const bounds = growBoxByPoints(emptyBox(), position.array);
+  return { ...findWalls([primitive], [OPAQUE], bounds)!, bounds };
 }
 
 /** Near planes often cut the model. */
