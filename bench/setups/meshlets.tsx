@@ -7,6 +7,7 @@ import {
   InstancedMesh,
   Mesh,
   RGBAFormat,
+  type Material,
   type MeshStandardMaterial,
 } from 'three';
 import { MeshletDrawingPipeline } from 'three/addons/pipelines/MeshletDrawingPipeline.js';
@@ -17,7 +18,7 @@ import { Batches, type Batch, type Mover } from '../peers/Batches';
 import { listPieces, type Piece } from '../peers/pieces';
 import type { Setup } from './setup';
 
-const PALETTE_TEXELS = 64;
+const PALETTE_TEXELS = 512;
 
 /** three's `MeshletDrawingPipeline` at a pixel of error, with occlusion culling, and impostors for what repeats. */
 export const meshlets: Setup = {
@@ -26,8 +27,9 @@ export const meshlets: Setup = {
     const pipeline = new MeshletDrawingPipeline();
     renderer.drawingPipeline = pipeline;
 
+    const palette = new Palette();
     const batches = listPieces(scene)
-      .map(withPalette)
+      .map((piece) => palette.apply(piece))
       .map((piece): Batch => {
         const { geometry, material, placements, move } = piece;
         const mesh = new InstancedMesh(geometry, material, countCopies(piece));
@@ -64,26 +66,33 @@ function ResetInfo({ renderer }: { renderer: WebGPURenderer }): null {
   return null;
 }
 
-/** The pipeline passes over materials with vertex colours, so those become a row of texels. */
-function withPalette(piece: Piece): Piece {
-  const source = piece.material as MeshStandardMaterial;
-  const { color } = piece.geometry.attributes;
-  if (!source.vertexColors || source.map) return piece;
+/** The pipeline passes over materials with vertex colours, so those become texels. Shared materials stay shared. */
+class Palette {
+  private readonly texels = new Map<string, number>();
+  private readonly colors = new Float32Array(4 * PALETTE_TEXELS).fill(1);
+  private readonly map = new DataTexture(this.colors, PALETTE_TEXELS, 1, RGBAFormat, FloatType);
+  private readonly materials = new Map<Material, Material>();
 
-  const texels = new Map<string, number>();
-  const palette = new Float32Array(4 * PALETTE_TEXELS).fill(1);
-  const uvs = new Float32Array(2 * color.count).fill(0.5);
-  for (let vertex = 0; vertex < color.count; vertex++) {
-    const rgb = [color.getX(vertex), color.getY(vertex), color.getZ(vertex)];
-    const key = rgb.join();
-    const texel = texels.get(key) ?? texels.size;
-    if (texel === PALETTE_TEXELS) return piece;
-    texels.set(key, texel);
-    palette.set(rgb, 4 * texel);
-    uvs[2 * vertex] = (texel + 0.5) / PALETTE_TEXELS;
+  apply(piece: Piece): Piece {
+    const source = piece.material as MeshStandardMaterial;
+    const { color } = piece.geometry.attributes;
+    if (!source.vertexColors || source.map) return piece;
+
+    const { texels, colors, map, materials } = this;
+    const uvs = new Float32Array(2 * color.count).fill(0.5);
+    for (let vertex = 0; vertex < color.count; vertex++) {
+      const rgb = [color.getX(vertex), color.getY(vertex), color.getZ(vertex)];
+      const key = rgb.join();
+      const texel = texels.get(key) ?? texels.size;
+      if (texel === PALETTE_TEXELS) return piece;
+      texels.set(key, texel);
+      colors.set(rgb, 4 * texel);
+      uvs[2 * vertex] = (texel + 0.5) / PALETTE_TEXELS;
+    }
+
+    piece.geometry.deleteAttribute('color').setAttribute('uv', new BufferAttribute(uvs, 2));
+    map.needsUpdate = true;
+    if (!materials.has(source)) materials.set(source, Object.assign(source.clone(), { map, vertexColors: false }));
+    return { ...piece, material: materials.get(source)! };
   }
-
-  piece.geometry.deleteAttribute('color').setAttribute('uv', new BufferAttribute(uvs, 2));
-  const map = Object.assign(new DataTexture(palette, PALETTE_TEXELS, 1, RGBAFormat, FloatType), { needsUpdate: true });
-  return { ...piece, material: Object.assign(source.clone(), { map, vertexColors: false }) };
 }
