@@ -11,7 +11,7 @@ export interface LODDebugPanelProps extends PanelOptions {
 
 /** Shows what the kit does, and tunes it live. It floats over the page, wherever it is mounted. */
 export function LODDebugPanel({ store: given, ...options }: LODDebugPanelProps): ReactNode {
-  const store = given ?? use(WorldContext)?.store;
+  const store = given ?? use(WorldContext)?.world.store;
   if (!store) {
     throw new Error(
       'r3f-lod: <LODDebugPanel> needs an <LODWorld> above it, or outside the canvas the store that the world has.',

@@ -29,6 +29,7 @@ export function LODWorld(props: LODWorldProps): ReactNode {
     );
   }, [renderer, isSupported, store, ownStore, invalidate]);
   const content = useMemo(() => createSceneStandIn(scene), [scene]);
+  const scope = useMemo(() => ({ world, scene }), [world, scene]);
 
   // Before the children's layout effects, which start to load and may fail.
   useInsertionEffect(
@@ -43,7 +44,7 @@ export function LODWorld(props: LODWorldProps): ReactNode {
     <primitive key={world.root.uuid} object={world.root}>
       <primitive object={world.loop.hooks.first} />
       <primitive object={content}>
-        <WorldContext value={world}>{children}</WorldContext>
+        <WorldContext value={scope}>{children}</WorldContext>
       </primitive>
       <primitive object={world.loop.hooks.last} />
     </primitive>
