@@ -6,6 +6,7 @@ import type { Model } from '../models/model';
 import type { Outfit } from '../models/outfit';
 import type { Piece } from '../template/piece';
 import { Crowd } from './crowd';
+import type { Instances } from './instances';
 import { dressLevels } from './level-outfit';
 import type { Owner } from './owner';
 import type { Wardrobe } from './wardrobe';
@@ -14,6 +15,7 @@ const IDENTITY = new Matrix4();
 const pieceMatrix = new Matrix4();
 /** True while each instance's matrix is its placement's, which spares two products a copy. */
 let isAsGiven = false;
+let isNewList = false;
 const matrix = new Matrix4();
 const repeatMatrix = new Matrix4();
 const color = new Color();
@@ -35,6 +37,7 @@ export class PlacedPiece {
   private models: Model[] = [];
   private dressedAt = -1;
   private placedAt = -1;
+  private placedFrom: Instances | null = null;
 
   constructor(
     readonly piece: Piece,
@@ -83,6 +86,7 @@ export class PlacedPiece {
   }
 
   dispose(): void {
+    for (const crowd of this.crowds) this.population.vacate(crowd);
     this.resize(0, false);
     for (const crowd of this.crowds) crowd.dispose();
     this.forgetStyles();
@@ -153,6 +157,8 @@ export class PlacedPiece {
     const { group, instances } = this.owner;
     this.piece.getMatrix(pieceMatrix);
     isAsGiven = instances !== null && pieceMatrix.equals(IDENTITY) && group.matrixWorld.equals(IDENTITY);
+    isNewList = this.placedFrom !== null && this.placedFrom !== instances;
+    this.placedFrom = instances;
   }
 
   /** Call `startPlacing` first. */
@@ -177,8 +183,11 @@ export class PlacedPiece {
       this.ids[copy] = population.placements.add(crowd, copy);
       population.remove(old);
     }
-    tint?.toArray(crowd.instanceColors!, copy * 3);
-    if (population.placements.setMatrix(this.ids[copy], matrix) || tint) population.refit(this.ids[copy]);
+    const id = this.ids[copy];
+    // In a list that was filtered or sorted this is another instance, which must not fade from the last one's level.
+    if (isNewList && population.placements.isFarFrom(id, matrix)) population.forget(id);
+    const isRecoloured = !!tint && writeTint(tint, crowd.instanceColors!, copy * 3);
+    if (population.placements.setMatrix(id, matrix) || isRecoloured) population.refit(id);
   }
 
   private addTintedCrowd(): Crowd {
@@ -202,6 +211,16 @@ export class PlacedPiece {
     crowd.gate = gate;
     crowd.levelGates = this.levelGates;
   }
+}
+
+/** Tells whether it differs from the colour that was there. */
+function writeTint({ r, g, b }: Color, colors: Float32Array, at: number): boolean {
+  const isSame =
+    colors[at] === Math.fround(r) && colors[at + 1] === Math.fround(g) && colors[at + 2] === Math.fround(b);
+  colors[at] = r;
+  colors[at + 1] = g;
+  colors[at + 2] = b;
+  return !isSame;
 }
 
 function castsShadow(bundle: Piece['bundles'][number]): boolean {
