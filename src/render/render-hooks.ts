@@ -13,13 +13,14 @@ const NO_CHILDREN: Object3D[] = [];
 
 /** three calls `update` on an `LOD` as it walks the scene, which is the one public hook at that moment. */
 class Hook extends LOD {
-  constructor(private readonly onVisit: (camera: Camera) => void) {
+  /** `clone` passes no listener. */
+  constructor(private readonly onVisit?: (camera: Camera) => void) {
     super();
     this.layers.enableAll();
   }
 
   override update(camera: Camera): void {
-    this.onVisit(camera);
+    this.onVisit?.(camera);
   }
 
   /** The kit's meshes carry world matrices of their own. */

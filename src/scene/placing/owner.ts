@@ -79,6 +79,8 @@ export class Owner extends Commission implements User {
     if (hasChanged || hasOtherShadows) source?.followShadows();
     const isResized = this.copyCount !== this.seenCount;
     if (hasChanged || isResized) this.followTemplate(template);
+    // A model may arrive after the one frame in which shadows were baked, as by drei's `BakeShadows`.
+    if (hasChanged) this.world.renderer.shadowMap.needsUpdate = true;
     const isRestyled = this.followStyles();
 
     this.placed.refresh(this.hasMoved);

@@ -5,13 +5,14 @@ import type { LODGroup } from './lod-group';
 export class Pattern extends Group {
   override visible = false;
 
-  constructor(private readonly group: LODGroup) {
+  /** `clone` passes no group. */
+  constructor(private readonly group?: LODGroup) {
     super();
   }
 
   /** It stands where the first copy does, as `Box3.setFromObject` counts hidden things too. */
   override updateMatrix(): void {
-    const instances = this.group.owner?.instances;
+    const instances = this.group?.owner?.instances;
     if (instances?.count) instances.getMatrix(0, this.matrix);
     this.matrixWorldNeedsUpdate = true;
   }

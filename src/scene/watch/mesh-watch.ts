@@ -1,4 +1,4 @@
-import { InstancedMesh, Mesh, SkinnedMesh, type Box3, type BufferGeometry, type Material } from 'three';
+import { InstancedMesh, Mesh, SkinnedMesh, type Box3, type BufferGeometry, type Material, type Object3D } from 'three';
 import { Hasher, identityOf } from '../../core/hasher';
 import { Unrest } from '../../core/unrest';
 import type { Workshop } from '../workshop';
@@ -175,11 +175,16 @@ export class MeshWatch {
     if (materials.length > 1 && (mesh as InstancedMesh).instanceColor) return 'it tints several materials';
     for (let at = 0; at < materials.length; at++) if (materials[at].refusal) return materials[at].refusal;
     if (this.isDeformed) return 'isInstancedMesh' in mesh ? 'its instances have morph targets' : IS_DEFORMED;
-    if (mesh.renderOrder !== 0) return 'it has a renderOrder';
+    if (mesh.renderOrder !== 0 || (this.isMounted && groupOrderOf(mesh) !== 0)) return 'it has a renderOrder';
     if (mesh.layers.mask !== 1) return 'it is on other layers';
     if (this.isMounted && !mesh.frustumCulled) return 'frustumCulled is off';
     return null;
   }
+}
+
+/** three sorts first by the `renderOrder` of the nearest group. */
+function groupOrderOf({ parent }: Object3D): number {
+  return !parent ? 0 : 'isGroup' in parent ? parent.renderOrder : groupOrderOf(parent);
 }
 
 function hasRenderHook({ onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow }: Mesh): boolean {
