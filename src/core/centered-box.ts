@@ -16,6 +16,9 @@ export class CenteredBox {
   halfZ = 0.5;
   /** From the point last given to `measureFrom` to the nearest one of the box. */
   distance = 0.5;
+  /** Of its centre over the plane last given to `measureOver`, and how far it reaches up and down from there. */
+  height = 0.5;
+  reach = 0.5;
   private readonly offsets = new Float32Array(6);
 
   get radius(): number {
@@ -58,20 +61,14 @@ export class CenteredBox {
 
   /** A plane is four numbers from `at`: its normal, then its constant. */
   sideOf(planes: ArrayLike<number>, at: number): number {
-    const height = this.heightOver(planes, at);
-    const reach = this.reachAlong(planes, at);
+    const { height, reach } = this.measureOver(planes, at);
     return height < -reach ? Side.behind : height < reach ? Side.across : Side.inFront;
   }
 
-  /** Of its centre. */
-  heightOver(planes: ArrayLike<number>, at: number): number {
-    return planes[at] * this.x + planes[at + 1] * this.y + planes[at + 2] * this.z + planes[at + 3];
-  }
-
-  /** From its centre. */
-  reachAlong(planes: ArrayLike<number>, at: number): number {
-    return (
-      Math.abs(planes[at]) * this.halfX + Math.abs(planes[at + 1]) * this.halfY + Math.abs(planes[at + 2]) * this.halfZ
-    );
+  measureOver(planes: ArrayLike<number>, at: number): this {
+    this.height = planes[at] * this.x + planes[at + 1] * this.y + planes[at + 2] * this.z + planes[at + 3];
+    this.reach =
+      Math.abs(planes[at]) * this.halfX + Math.abs(planes[at + 1]) * this.halfY + Math.abs(planes[at + 2]) * this.halfZ;
+    return this;
   }
 }

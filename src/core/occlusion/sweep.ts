@@ -51,18 +51,21 @@ export class Sweep extends NearFirst {
 
   /** Its turn comes when the sweep reaches it. */
   addAtFront(kind: number, item: number, box: CenteredBox, { planes }: Sight): void {
-    this.distance = box.heightOver(planes, NEAR) - box.reachAlong(planes, NEAR);
+    const { height, reach } = box.measureOver(planes, NEAR);
+    this.distance = height - reach;
     this.add(kind, item);
   }
 
   /** A shallow one waits until the sweep has passed it, and can then be painted without depth, which is much quicker. */
   addOccluder(kind: number, item: number, box: CenteredBox, sight: Sight): void {
     if (!this.isShallow(box, sight)) return this.addAtFront(kind, item, box, sight);
-    this.distance = (box.heightOver(sight.planes, NEAR) + box.reachAlong(sight.planes, NEAR)) * (1 + SLACK);
+    const { height, reach } = box.measureOver(sight.planes, NEAR);
+    this.distance = (height + reach) * (1 + SLACK);
     this.add(kind, item);
   }
 
   isShallow(box: CenteredBox, { planes }: Sight): boolean {
-    return 2 * box.reachAlong(planes, NEAR) * this.pixelsPerHeight < MOST_SHALLOW_PX * box.heightOver(planes, W);
+    const { height: w } = box.measureOver(planes, W);
+    return 2 * box.measureOver(planes, NEAR).reach * this.pixelsPerHeight < MOST_SHALLOW_PX * w;
   }
 }

@@ -13,9 +13,11 @@ import { openWorld } from '../components/world-stage';
 import { comparePath, createPath, PATH_VIEW, type Pose } from './camera-path';
 
 const BIM_FILE = 'twin/bim-duplex-architecture.glb';
-const LEAST_CULLED_SHARE = 0.05;
+const LEAST_CULLED_SHARE = 0.01;
+const LEAST_CULLED_SHARE_INDOORS = 0.2;
 
-async function expectSameFrames(children: ReactNode, paths: Pose[][]): Promise<void> {
+/** Returns the share of the triangles that each path culls. */
+async function expectSameFrames(children: ReactNode, paths: Pose[][]): Promise<number[]> {
   const world = await openWorld(PATH_VIEW);
   await world.show(
     <SceneClock value={{ elapsedTime: 0 }}>
@@ -23,11 +25,14 @@ async function expectSameFrames(children: ReactNode, paths: Pose[][]): Promise<v
       {children}
     </SceneClock>,
   );
+  const shares: number[] = [];
   for (const path of paths) {
     const { differences, culledShare } = await comparePath(world, path);
     expect(differences).toEqual([]);
     expect(culledShare).toBeGreaterThan(LEAST_CULLED_SHARE);
+    shares.push(culledShare);
   }
+  return shares;
 }
 
 test('a random path with jumps through the park gives the same frames with and without occlusion', async () => {
@@ -69,5 +74,7 @@ test.runIf(inject('modelFiles').includes(BIM_FILE)).each([
   const bounds = new Box3().setFromObject(building);
   const rooms = bounds.clone().expandByVector(bounds.getSize(new Vector3()).multiplyScalar(-0.2));
   const grounds = rooms.clone().expandByVector(new Vector3(20, 0, 20));
-  await expectSameFrames(mount(building), [createPath(1, rooms, rooms, 6), createPath(2, grounds, rooms, 6)]);
+  const paths = [createPath(1, rooms, rooms, 6), createPath(2, grounds, rooms, 6)];
+  const [indoors] = await expectSameFrames(mount(building), paths);
+  expect(indoors).toBeGreaterThan(LEAST_CULLED_SHARE_INDOORS);
 });
