@@ -8,9 +8,15 @@ import type { PlacedPiece } from './placed-piece';
 
 let lastColors: number[] = [];
 
+export function haveSameNumbers(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  let isSame = a.length === b.length;
+  for (let at = 0; isSame && at < a.length; at++) isSame = a[at] === b[at];
+  return isSame;
+}
+
 /** Components that mount together mostly have the same colours, and packing them is quicker from one array. */
 function shareColors(colors: number[]): number[] {
-  return (lastColors = String(colors) === String(lastColors) ? lastColors : colors);
+  return (lastColors = haveSameNumbers(colors, lastColors) ? lastColors : colors);
 }
 
 /** Those of a placed piece's copies that share an outfit: all that have a colour of their own, or all that have none. */
@@ -43,7 +49,7 @@ export class Crowd implements PaintedCrowd {
     this.outfit = outfit;
     this.hierarchy = outfit.hierarchy;
     if (outfit.colorsGrow) this.slotColors = outfit.colors;
-    else if (colorsGrow || String(outfit.colors) !== String(this.slotColors))
+    else if (colorsGrow || !haveSameNumbers(outfit.colors, this.slotColors))
       this.slotColors = shareColors(outfit.colors);
   }
 

@@ -5,7 +5,7 @@ import type { Population } from '../../core/population';
 import type { Model } from '../models/model';
 import type { Outfit } from '../models/outfit';
 import type { Piece } from '../template/piece';
-import { Crowd } from './crowd';
+import { Crowd, haveSameNumbers } from './crowd';
 import type { Instances } from './instances';
 import { dressLevels } from './level-outfit';
 import type { Owner } from './owner';
@@ -130,9 +130,9 @@ export class PlacedPiece {
     crowds[1]?.wear(this.createOutfit(true)!);
     const { root } = outfit.hierarchy;
     // Where the levels are the same ones in other materials, the copies stay at theirs.
-    const isSameChain = String(root.thresholds) === String(before.thresholds) && crowds.length === 1;
+    const isSameChain = haveSameNumbers(root.thresholds, before.thresholds) && crowds.length === 1;
     if (!isSameChain) for (let copy = 0; copy < ids.length; copy++) population.forget(ids[copy]);
-    if (String(root.bounds) !== String(before.bounds))
+    if (!haveSameNumbers(root.bounds, before.bounds))
       for (let copy = 0; copy < ids.length; copy++) population.refit(ids[copy]);
   }
 
@@ -140,11 +140,14 @@ export class PlacedPiece {
     const { population, crowds, piece } = this;
     const kept = Math.min(count, this.ids.length);
     for (let copy = this.ids.length - 1; copy >= kept; copy--) population.remove(this.ids[copy]);
-    this.ids = refill(new Uint32Array(count), this.ids);
+    const keptIds = this.ids.slice(0, kept);
+    this.ids = new Uint32Array(count);
+    this.ids.set(keptIds);
     const gatesOf = (copy: number): Gate[] => this.levelGates?.[copy] ?? piece.set!.levels.map(() => new Gate());
     this.levelGates = hasLooseLevels ? Array.from(this.ids, (_id, copy) => gatesOf(copy)) : null;
     for (const crowd of crowds) {
-      const members = this.ids.subarray(0, kept).filter((id) => population.placements.owners[id] === crowd);
+      const members =
+        crowds.length === 1 ? keptIds : keptIds.filter((id) => population.placements.owners[id] === crowd);
       population.house(crowd, members, count, !hasLooseLevels);
       crowd.instanceColors &&= refill(new Float32Array(count * 3), crowd.instanceColors);
     }
