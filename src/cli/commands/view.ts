@@ -24,7 +24,8 @@ export const viewCommand = new Command('view')
   });
 
 async function findDrawable(path: string): Promise<string> {
-  if (/\.(gltf|glb|json)$/i.test(path) && existsSync(path)) return path;
+  // The file server cannot find a name with # or ? in it, so such a file is built too.
+  if (/^[^#?]*\.(gltf|glb|json)$/i.test(basename(path)) && existsSync(path)) return path;
   if (existsSync(join(path, INDEX_NAME))) return join(path, INDEX_NAME);
   const output = mkdtempSync(join(tmpdir(), 'r3f-lod-'));
   process.once('exit', () => rmSync(output, { recursive: true, force: true }));
