@@ -66,6 +66,8 @@ export async function runSetup(request: SceneRequest, name: SetupName): Promise<
   const { mounted, ...startUp } = await start(rig, scene, setup);
 
   const limit = CASES[request.scene].isTooLargeForReference ? MOST_TRIANGLES_WITHOUT_REFERENCE : Infinity;
+  // The meshlet pipeline draws far more in its first frames, so it goes through the views once before it is timed.
+  if (usesWebGPU) for (const view of views) await timeView(rig, mounted, view, limit);
   const results: ViewResult[] = [];
   for (const view of views) results.push(await timeView(rig, mounted, view, request.isMainOnly ? 0 : limit));
   return { ...scene.facts, usesWebGPU, ...startUp, views: results };
