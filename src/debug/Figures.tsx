@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { World } from '../scene/world';
+import { BYTES_PER_MB } from '../render/device-memory';
 import { useHistory } from './history';
 import { TileFigures } from './TileFigures';
 import { formatCount, formatNumber } from './ui/format';
 import { Graph } from './ui/Graph';
 import { levelColor } from './views/palette';
 
-const BYTES_PER_MB = 2 ** 20;
 const LEAST_COLUMNS = 6;
 
 export function Figures({ world }: { world: World }): ReactNode {

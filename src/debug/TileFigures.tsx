@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { LODStreamingStats } from '../core/store';
+import { BYTES_PER_MB } from '../render/device-memory';
 import { formatCount, formatNumber } from './ui/format';
-
-const BYTES_PER_MB = 2 ** 20;
 
 export function TileFigures({ streaming }: { streaming: LODStreamingStats }): ReactNode {
   const { tiles, loading, failed, cacheBytes, budgetBytes, downloadedBytes, isMemoryLimited } = streaming;

@@ -14,12 +14,6 @@ export function afterEachFrame(world: World, callback: () => void): () => void {
   });
 }
 
-/** Has the world select and draw again, after a change that it does not watch for. */
-export function redraw(world: World): void {
-  world.population.version++;
-  world.requestFrame();
-}
-
 /** Renders the component again each time the world has published its figures. Returns what does so at once. */
 export function useRefresh({ store }: World): () => void {
   const [, refresh] = useReducer((count: number) => count + 1, 0);

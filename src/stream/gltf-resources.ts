@@ -1,9 +1,10 @@
 import { Texture, type Loader } from 'three';
 import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
+import { isKtx2 } from '../levels/tileset/is-ktx2';
 import { nameOfUrl } from './answer';
 import { checkLength, type GltfJson } from './gltf-file';
-import { decodeBitmap, isKtx2 } from './images';
+import { decodeBitmap } from './images';
 
 export interface ResourceRequest {
   baseUrl: string;

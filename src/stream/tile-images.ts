@@ -1,8 +1,9 @@
 import { Texture, type CompressedTexture } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { SharedPool } from '../core/shared-pool';
+import { isKtx2 } from '../levels/tileset/is-ktx2';
 import type { Decoders } from './decoders';
-import { decodeBitmap, isKtx2 } from './images';
+import { decodeBitmap } from './images';
 import type { TileServer } from './tile-server';
 import type { Weight } from './tile';
 

@@ -1,7 +1,8 @@
 import sharp from 'sharp';
 import type { SourceTexture } from '../../levels/source-model';
+import { isKtx2 } from '../../levels/tileset/is-ktx2';
 import { hashOf } from '../hash';
-import { decodeKtx2, isKtx2 } from './ktx2';
+import { decodeKtx2 } from './ktx2';
 
 /** Decoded, such an image takes 1 GB. */
 const MOST_PIXELS = 16_384 ** 2;

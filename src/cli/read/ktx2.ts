@@ -21,10 +21,6 @@ interface Transcoder {
 
 let transcoder: Promise<Transcoder> | undefined;
 
-export function isKtx2(bytes: Uint8Array): boolean {
-  return String.fromCharCode(...bytes.subarray(1, 7)) === 'KTX 20';
-}
-
 export async function decodeKtx2(bytes: Uint8Array): Promise<SourceTexture> {
   const file = new (await (transcoder ??= loadTranscoder())).KTX2File(bytes);
   try {

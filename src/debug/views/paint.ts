@@ -3,7 +3,7 @@ import type { Region } from '../../core/region';
 import type { Draw, DrawLevel, PaintedCrowd } from '../../render/draw';
 import { Form } from '../../render/finish';
 import type { World } from '../../scene/world';
-import { afterEachFrame, redraw } from '../frames';
+import { afterEachFrame } from '../frames';
 import { kindColor, levelColor, WIRE_COLOR } from './palette';
 import type { ViewOptions } from './use-views';
 
@@ -75,7 +75,7 @@ export function paint(world: World, { colorBy, wireframe }: Pick<ViewOptions, 'c
 /** Large crowds are drawn from buffers that are filled again only when their colours are a new array. */
 function forgetColors(world: World): void {
   for (const crowd of world.population.largeCrowds) crowd.slotColors = [...crowd.slotColors];
-  redraw(world);
+  world.redraw();
 }
 
 function patch(material: Material & { wireframe?: boolean }, isWired: boolean): () => void {

@@ -1,7 +1,6 @@
 import { useEffect, useLayoutEffect, useReducer, useRef } from 'react';
 import type { ForcedLevel } from '../../core/settings';
 import type { World } from '../../scene/world';
-import { redraw } from '../frames';
 import type { Target } from '../inspect/target';
 import { showOutlines } from './outlines';
 import { paint } from './paint';
@@ -50,7 +49,7 @@ export function useViews(
     const hold = (isFrozen: boolean, level: ViewOptions['forceLevel']): void => {
       world.views.isFrozen = isFrozen;
       world.views.selector.rule.forceLevel = level === 'none' ? undefined : level;
-      redraw(world);
+      world.redraw();
     };
     hold(frozen, forceLevel);
     return () => hold(false, 'none');
