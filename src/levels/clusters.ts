@@ -4,7 +4,7 @@ import { measureFlatEdge } from './flat-faces';
 import type { LevelTree } from './level-tree';
 import { partFlatFaces } from './part-flat-faces';
 import { numberTriangles, pickTriangles } from './pick-triangles';
-import type { Primitive, SourceMaterial } from './source-model';
+import { sumTriangles, type Primitive, type SourceMaterial } from './source-model';
 import { hasRooms } from './walls/add-walls';
 
 /** A part of a large primitive that can be culled by itself. */
@@ -36,7 +36,7 @@ export function clusterTree(
   isIndoors = hasRooms(tree),
 ): LevelTree {
   const levels = tree.levels.map((level) => {
-    const isHeavy = level.primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0) >= LEAST_TRIANGLES;
+    const isHeavy = sumTriangles(level.primitives) >= LEAST_TRIANGLES;
     const cut = (primitive: Primitive): Primitive[] =>
       clusterPrimitive(primitive, materials[primitive.material], isIndoors && isHeavy);
     const primitives = level.primitives

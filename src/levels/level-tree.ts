@@ -45,3 +45,8 @@ export function chainOf<Entry extends Pick<Level, 'kind' | 'spare'>>(
 ): Entry[] {
   return levels.filter(({ kind, spare }) => (withBakes ? !spare : kind === 'source' || kind === 'mesh'));
 }
+
+/** The finest level of each leaf. */
+export function listSource({ levels, children }: LevelTree): Primitive[] {
+  return children.length > 0 ? children.flatMap(listSource) : levels[0].primitives;
+}

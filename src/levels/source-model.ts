@@ -84,3 +84,7 @@ export interface SourceTexture {
   /** True when red, green and blue are sRGB-encoded. */
   srgb: boolean;
 }
+
+export function sumTriangles(primitives: readonly Primitive[]): number {
+  return primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+}

@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
 import { joinPrimitives } from '../../levels/mesh/joined-mesh';
+import { sumTriangles } from '../../levels/source-model';
 import type { PartRow } from '../../levels/tileset/format';
 import type { InputFile } from '../find-inputs';
 import { lockPoints } from '../make/border';
@@ -11,7 +12,6 @@ import { loadInput } from '../make/load-input';
 import { Palette } from '../make/palette';
 import type { Repeat } from '../make/repeats';
 import { groupInSpace, ZERO } from '../make/space';
-import { sumTriangles } from '../make/sum-triangles';
 import type { Surroundings } from '../read/surroundings';
 import type { BuiltRegion } from '../write/built-region';
 import type { Store } from '../write/store';

@@ -1,12 +1,11 @@
 import type { Box } from '../../core/box';
 import { buildLevelTree } from '../../levels/build-level-tree';
 import { chainOf, type Level } from '../../levels/level-tree';
-import type { Primitive } from '../../levels/source-model';
+import { sumTriangles, type Primitive } from '../../levels/source-model';
 import { joinBorders, lockPoints } from '../make/border';
 import { LONE_IMPOSTOR_SHARE } from '../make/build-region';
 import { findExponent, fitExponent, snapToGrid } from '../make/grid';
 import { chooseOrigin, roundCenterOf } from '../make/space';
-import { sumTriangles } from '../make/sum-triangles';
 import type { Settings } from '../settings';
 import type { BuiltRegion } from '../write/built-region';
 import { LevelReader, type Placing } from '../write/read-level';

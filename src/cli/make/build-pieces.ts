@@ -1,10 +1,9 @@
 import { countTriangles, joinPrimitives, LOCKED_DEPTH, type JoinedMesh } from '../../levels/mesh/joined-mesh';
 import { splitMesh } from '../../levels/mesh/split';
-import type { Primitive } from '../../levels/source-model';
+import { sumTriangles, type Primitive } from '../../levels/source-model';
 import { createPool } from '../threads';
 import type { BuiltRegion } from '../write/built-region';
 import { buildRegion, type RegionOrder } from './build-region';
-import { sumTriangles } from './sum-triangles';
 
 /** In tiles' worth of triangles. A larger model is cut into pieces, which are built as files that touch are. */
 const MOST_PIECE_TILES = 10;

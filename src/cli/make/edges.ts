@@ -1,3 +1,4 @@
+import { nextCorner } from '../../levels/mesh/faces';
 import type { Vector } from '../../levels/picture/view';
 import type { Primitive } from '../../levels/source-model';
 
@@ -78,10 +79,6 @@ export function concatenate(lists: readonly Float64Array[]): Float64Array {
   const joined = new Float64Array(lists.reduce((sum, { length }) => sum + length, 0));
   lists.reduce((at, list) => (joined.set(list, at), at + list.length), 0);
   return joined;
-}
-
-function nextCorner(corner: number): number {
-  return corner % 3 === 2 ? corner - 2 : corner + 1;
 }
 
 function mixWords(seed: number): number {

@@ -1,6 +1,5 @@
 import { boxRadius, emptyBox, growBoxByPoints } from '../../core/box';
-import type { Primitive } from '../../levels/source-model';
-import { sumTriangles } from './sum-triangles';
+import { sumTriangles, type Primitive } from '../../levels/source-model';
 
 // A grid is given by its step, as a power of two.
 

@@ -1,5 +1,5 @@
 import type { Level } from '../../levels/level-tree';
-import { sumTriangles } from '../make/sum-triangles';
+import { sumTriangles } from '../../levels/source-model';
 import type { Material } from '../read/material';
 import { fitImage, measureImageUses } from './fit-images';
 

@@ -1,12 +1,11 @@
 import type { Bake } from '../../levels/bake';
-import type { Level, LevelTree } from '../../levels/level-tree';
+import { listSource, type Level, type LevelTree } from '../../levels/level-tree';
 import type { Vector } from '../../levels/picture/view';
-import type { Primitive } from '../../levels/source-model';
+import { sumTriangles, type Primitive } from '../../levels/source-model';
 import { encodeBake } from '../../levels/tileset/bake-file';
 import { measureMeanError, toTree } from '../make/mean-error';
 import { coverParts } from '../make/part-ranges';
 import { moveBox } from '../make/space';
-import { sumTriangles } from '../make/sum-triangles';
 import type { Material } from '../read/material';
 import type { Settings } from '../settings';
 import type { BuiltLevel, BuiltRegion } from './built-region';
@@ -99,10 +98,6 @@ export function writeTree(root: LevelTree, order: TreeOrder): Promise<BuiltRegio
 export function roundUp(length: number): number {
   const rounded = Number(length.toPrecision(4));
   return rounded >= length ? rounded : Number((rounded + 10 ** (Math.floor(Math.log10(length)) - 3)).toPrecision(4));
-}
-
-function listSource({ levels, children }: LevelTree): Primitive[] {
-  return children.length > 0 ? children.flatMap(listSource) : levels[0].primitives;
 }
 
 /** At most: a map that is the same all over takes no texture. */

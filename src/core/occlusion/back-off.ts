@@ -12,7 +12,7 @@ const MOST_EFFORT = 20;
 export class BackOff {
   /** True when the last frame was not tried. One more, once the view has come to rest, would be. */
   hasSkipped = false;
-  /** 1 or more. Where drawing is slow, many more occluders can be cost in a small share of the frame. */
+  /** 1 or more. Where drawing is slow, many more occluders can be painted in a small share of the frame. */
   effort = 1;
   private failures = 0;
   private skipsLeft = 0;

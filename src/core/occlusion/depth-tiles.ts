@@ -4,7 +4,8 @@ import type { ScreenRect } from './screen-rect';
 /**
  * What is known to be covered on screen, after Hasselgren, Andersson and Akenine-Möller's masked occlusion culling.
  * Each tile has a depth that all of it is covered by, and a bit for each pixel that a nearer, unfinished layer covers.
- * One more bit says that a pixel is covered by something that the sweep has passed. Depths grow away from the eye. Pixels are sampled at their centres.
+ * One more bit says that a pixel is covered by something that the sweep has passed.
+ * Depths grow away from the eye. Pixels are sampled at their centres.
  */
 export class DepthTiles {
   widthPx = 0;

@@ -22,3 +22,8 @@ export function measureFaces(mesh: JoinedMesh): Faces {
   }
   return { normals, areas, totalArea };
 }
+
+/** The next place in a list of indices that is in the same triangle. */
+export function nextCorner(corner: number): number {
+  return corner % 3 === 2 ? corner - 2 : corner + 1;
+}

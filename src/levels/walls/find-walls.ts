@@ -2,7 +2,7 @@ import { boxRadius, emptyBox, growBox, type Box } from '../../core/box';
 import type { Walls } from '../../core/occlusion/walls';
 import type { Faces } from '../mesh/faces';
 import { dot } from '../picture/view';
-import type { Primitive, SourceMaterial } from '../source-model';
+import { sumTriangles, type Primitive, type SourceMaterial } from '../source-model';
 import { traceOutline } from './outline';
 import { PatchGrower, type Patch } from './patch-grower';
 import { Surface } from './surface';
@@ -37,7 +37,7 @@ export function findWalls(
   regionBounds: Readonly<Box>,
 ): LevelWalls | undefined {
   const opaque = primitives.filter(({ material }) => isOpaque(materials[material]));
-  if (opaque.reduce((sum, { indices }) => sum + indices.length / 3, 0) < LEAST_TRIANGLES) return;
+  if (sumTriangles(opaque) < LEAST_TRIANGLES) return;
   const surface = new Surface(opaque);
   const reach = REACH * boxRadius(regionBounds);
   const patches = isMostlyFlat(surface) ? chooseLargest(growPatches(surface, reach), surface.faces) : [];

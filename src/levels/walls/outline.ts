@@ -1,5 +1,6 @@
 import { Line3, Vector3 } from 'three';
-import { nextEdge, type Surface } from './surface';
+import { nextCorner } from '../mesh/faces';
+import type { Surface } from './surface';
 
 const line = new Line3();
 const nearest = new Vector3();
@@ -25,7 +26,7 @@ function traceLoops(surface: Surface, triangles: readonly number[]): number[][] 
   for (const triangle of triangles) {
     for (let edge = triangle * 3; edge < triangle * 3 + 3; edge++) {
       if (inside.has(surface.triangleAcross(edge))) continue;
-      const end = surface.points[nextEdge(edge)];
+      const end = surface.points[nextCorner(edge)];
       if (!endsFrom.get(surface.points[edge])?.push(end)) endsFrom.set(surface.points[edge], [end]);
     }
   }

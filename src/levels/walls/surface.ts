@@ -1,4 +1,4 @@
-import { measureFaces, type Faces } from '../mesh/faces';
+import { measureFaces, nextCorner, type Faces } from '../mesh/faces';
 import { joinPrimitives } from '../mesh/joined-mesh';
 import { findPoints } from '../mesh/weld';
 import type { Primitive } from '../source-model';
@@ -34,15 +34,11 @@ export class Surface {
 
   lengthOf(edge: number): number {
     const { vertices, points } = this;
-    const [from, to] = [points[edge], points[nextEdge(edge)]];
+    const [from, to] = [points[edge], points[nextCorner(edge)]];
     let squared = 0;
     for (let axis = 0; axis < 3; axis++) squared += (vertices[to + axis] - vertices[from + axis]) ** 2;
     return Math.sqrt(squared);
   }
-}
-
-export function nextEdge(edge: number): number {
-  return edge % 3 === 2 ? edge - 2 : edge + 1;
 }
 
 function pairEdges(indices: Uint32Array, vertexCount: number): Int32Array {
@@ -52,8 +48,8 @@ function pairEdges(indices: Uint32Array, vertexCount: number): Int32Array {
   const earlier = new Int32Array(indices.length);
   for (let edge = 0; edge < indices.length; edge++) {
     const start = indices[edge];
-    let other = latest[indices[nextEdge(edge)]];
-    for (let tried = 0; other >= 0 && (twins[other] >= 0 || indices[nextEdge(other)] !== start); tried++)
+    let other = latest[indices[nextCorner(edge)]];
+    for (let tried = 0; other >= 0 && (twins[other] >= 0 || indices[nextCorner(other)] !== start); tried++)
       other = tried < MOST_EDGES_TRIED ? earlier[other] : -1;
     if (other >= 0) twins[(twins[edge] = other)] = edge;
     else [earlier[edge], latest[start]] = [latest[start], edge];

@@ -1,7 +1,7 @@
 import type { Hierarchy, Region } from '../../core/region';
 import { filterParts } from '../../levels/filter-parts';
 import { chainOf, type Level, type LevelTree } from '../../levels/level-tree';
-import type { Primitive } from '../../levels/source-model';
+import { sumTriangles, type Primitive } from '../../levels/source-model';
 import { createDrawLevel, Draw, LazyLevel, type DrawLevel } from '../../render/draw';
 import type { Finish } from '../../render/finish';
 import type { SharedMap } from '../../render/maps/shared-map';
@@ -94,7 +94,7 @@ export class Look {
         ? children.reduce((sum, child) => sum + child.sourceTriangles, 0)
         : index === 0
           ? this.model.triangles
-          : chain[0].primitives.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+          : sumTriangles(chain[0].primitives);
     const { bounds, radius } = tree;
     return { index, bounds, radius, thresholds, shadowThresholds, levels, hollow, children, sourceTriangles };
   }

@@ -1,7 +1,7 @@
 import { boxRadius, emptyBox, growBoxByPoints, type Box } from '../../core/box';
 import { SharedPool } from '../../core/shared-pool';
 import type { Steps } from '../../core/sliced-jobs';
-import type { LevelTree } from '../../levels/level-tree';
+import { listSource, type LevelTree } from '../../levels/level-tree';
 import { mergeMeshes, type MeshRange } from '../../levels/merge-meshes';
 import type { Primitive } from '../../levels/source-model';
 import type { User } from '../workshop';
@@ -44,8 +44,6 @@ export class Model {
 
   /** A tree's finest levels hold the same triangles in another order, so one copy serves both. */
   shareSourceWith(tree: LevelTree): void {
-    const listSource = ({ levels, children }: LevelTree): Primitive[] =>
-      children.length > 0 ? children.flatMap(listSource) : levels[0].primitives;
     this.primitives = listSource(tree);
   }
 
