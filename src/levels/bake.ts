@@ -11,8 +11,8 @@ export interface BakedMaps {
   shading: SourceMaterial['shading'];
   /** sRGB colour, and coverage in alpha. */
   color: Uint8Array;
-  /** The model-space normal as `n * 0.5 + 0.5`. Alpha is an impostor's depth. */
-  normal: Uint8Array;
+  /** The model-space normal as `n * 0.5 + 0.5`. Alpha is an impostor's depth. Null when a proxy faces as its shell does. */
+  normal: Uint8Array | null;
   /** Occlusion, roughness and metalness. See `shrinkEvenSurface` for when it is one texel. */
   surface: Uint8Array;
   /** sRGB, to be multiplied by `emissiveScale`. Null when nothing glows. */
@@ -20,10 +20,13 @@ export interface BakedMaps {
   emissiveScale: number;
 }
 
+export type FullMaps = BakedMaps & { normal: Uint8Array };
+
 /**
  * A coarse shell with `position`, `normal` and `uv`, front faces outwards. For relief it may have `across`, the right of
- * each chart, `sideAcross` and `sideUpward`: the square roots of the colours of the sides seen those ways, then 1 where
- * the alphas of the colour and the normal map hold one less the shares that they cover.
+ * each chart, `sideAcross` and `sideUpward`: the square roots of the colours of the sides seen those ways, then a gain
+ * on the shares that they cover. The alphas of the colour and the normal map hold one less those shares; with no normal
+ * map, the colour's serves for both.
  */
 export interface BakedProxy {
   kind: 'proxy';
@@ -40,7 +43,7 @@ export interface BakedProxy {
  */
 export interface BakedImpostor {
   kind: 'impostor';
-  maps: BakedMaps;
+  maps: FullMaps;
   /** Cells along each side of the maps. */
   views: number;
   /** True when the views cover only the upper half of the sphere. */

@@ -1,4 +1,4 @@
-import type { BakedMaps } from './bake';
+import type { FullMaps } from './bake';
 import { encodeSRGB } from './picture/srgb';
 import type { Surface } from './picture/surface-sampler';
 import type { SourceMaterial } from './source-model';
@@ -17,7 +17,7 @@ const STRIDE = 15;
 const SHADINGS: SourceMaterial['shading'][] = ['unlit', 'lambert', 'phong', 'standard'];
 
 /** Blank maps that can hold what these materials look like. */
-export function createMaps(width: number, height: number, materials: readonly SourceMaterial[]): BakedMaps {
+export function createMaps(width: number, height: number, materials: readonly SourceMaterial[]): FullMaps {
   const shading = SHADINGS.findLast((name) => materials.some((material) => material.shading === name)) ?? 'unlit';
   const glows = materials.map((material) =>
     material.shading === 'unlit' && shading !== 'unlit' ? material.color : material.emissive,
@@ -75,7 +75,7 @@ export class TexelSums {
    * shaders light by that length. Texels that met nothing take their nearest neighbour's
    * values with no coverage; texels with no sample at all take its coverage too.
    */
-  encode(maps: BakedMaps, { left = 0, bottom = 0 } = {}): BakedMaps {
+  encode(maps: FullMaps, { left = 0, bottom = 0 } = {}): FullMaps {
     const { sums, width, height } = this;
     const { color, normal, surface, emissive, emissiveScale } = maps;
     const states = new Uint8Array(width * height);
@@ -108,7 +108,7 @@ const EMPTY = 1;
 const FILLED = 2;
 
 /** Floods outwards from the filled texels, so that filtering never mixes in black. */
-function dilate(maps: BakedMaps, states: Uint8Array, width: number, corner: number): void {
+function dilate(maps: FullMaps, states: Uint8Array, width: number, corner: number): void {
   const [color, normal, surface, emissive] = [maps.color, maps.normal, maps.surface, maps.emissive].map(
     (map) => map && new Uint32Array(map.buffer, map.byteOffset, map.length / 4),
   );

@@ -18,11 +18,12 @@ export const Atlases = memo(function Atlases({
     const bake = draws.map(({ shape }) => bakes.get(shape)).find(Boolean);
     if (!bake) return null;
     const { kind, maps } = bake;
+    const { normal } = maps;
     return (
       <figure key={level} className="lod-atlas">
         <figcaption>{`Level ${level}, ${kind}: ${maps.width} × ${maps.height} texels`}</figcaption>
         <canvas role="img" aria-label="Colour" ref={(canvas) => drawMap(canvas, maps, maps.color)} />
-        <canvas role="img" aria-label="Normals" ref={(canvas) => drawMap(canvas, maps, maps.normal)} />
+        {normal && <canvas role="img" aria-label="Normals" ref={(canvas) => drawMap(canvas, maps, normal)} />}
       </figure>
     );
   });

@@ -1,4 +1,4 @@
-import type { BakedImpostor, BakedMaps } from '../bake';
+import type { BakedImpostor, FullMaps } from '../bake';
 import { Lighting } from '../picture/lighting';
 import { getMipmaps } from '../picture/mipmaps';
 import { BACKGROUND, type Subject } from '../picture/picture-mesh';
@@ -49,7 +49,7 @@ function shareWithin(offsetPx: number, reachPx: number): number {
   return Math.max(0, Math.min(1, reachPx + 0.5 - Math.abs(offsetPx)));
 }
 
-function toTextures({ width, height, color, normal, surface, emissive }: BakedMaps): Textures {
+function toTextures({ width, height, color, normal, surface, emissive }: FullMaps): Textures {
   const maps = emissive ? [color, normal, surface, emissive] : [color, normal, surface];
   return maps.map((data) => ({ width, height, data, srgb: data === color || data === emissive }));
 }

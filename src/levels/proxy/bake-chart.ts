@@ -1,4 +1,4 @@
-import type { BakedMaps } from '../bake';
+import type { FullMaps } from '../bake';
 import { createMaps, TexelSums } from '../baked-maps';
 import { countFragment, SAMPLES_PER_PIXEL, type Rasterizer, type Slab } from '../picture/rasterizer';
 import type { SourceMaterial } from '../source-model';
@@ -8,8 +8,10 @@ import { measureRelief, type Relief } from './relief';
 import type { Shell } from './shell';
 
 export interface BakedChart extends Chart {
-  maps: BakedMaps;
-  /** How many texels lie within its triangles, and how many of those the source leaves mostly empty. */
+  maps: FullMaps;
+  /** 1 for each texel within its triangles. */
+  isInside: Uint8Array;
+  /** How many those are, and how many of them the source leaves mostly empty. */
   texels: number;
   emptyTexels: number;
   relief: Relief | undefined;
@@ -53,9 +55,9 @@ export function bakeChart(
   }
   sums.encode(maps);
   const isFlat = slab.range[1] - slab.range[0] < distance && texels >= LEAST_RELIEF_TEXELS;
-  // Half of the relief goes in the normal map, which an unlit proxy is drawn without.
+  // Sides are drawn by the code that lights them.
   const relief = isFlat && maps.shading !== 'unlit' ? measureRelief(rasterizer, view, slab, maps.color) : undefined;
-  return { ...chart, maps, texels, emptyTexels, relief };
+  return { ...chart, maps, isInside, texels, emptyTexels, relief };
 }
 
 /** Returns the samples covered. */

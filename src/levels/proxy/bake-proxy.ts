@@ -3,6 +3,7 @@ import type { BakedMaps, BakedProxy } from '../bake';
 import { createMaps } from '../baked-maps';
 import { bakeChart, type BakedChart, type BakeSource } from './bake-chart';
 import { placeInChart, type Chart } from './charts';
+import { fitsOneMap, mergeSlants } from './one-map';
 import { writeRelief } from './relief';
 import type { Shell } from './shell';
 
@@ -26,13 +27,16 @@ export function bakeProxy(shell: Shell, charts: Chart[], source: BakeSource, dis
     .filter(({ texels, emptyTexels, maps }) => emptyTexels <= MOST_EMPTY_SHARE * texels && maps.surface[3] > 0);
   if (baked.length === 0) return;
   const cutOut = baked.reduce((sum, { texels, emptyTexels }) => sum + emptyTexels - CUT_OUT_SHARE * texels, 0) > 0;
-  for (const chart of baked) {
-    if (cutOut) chart.relief = undefined;
-    else writeRelief(chart.maps, chart.relief);
+  if (cutOut) for (const chart of baked) chart.relief = undefined;
+  const hasOneMap = fitsOneMap(baked);
+  for (const chart of cutOut ? [] : baked) {
+    if (hasOneMap) chart.relief &&= mergeSlants(chart.relief);
+    writeRelief(chart.maps, chart.relief);
   }
   const packed = baked.map((chart): PackedChart => ({ chart, x: 0, y: 0, w: chart.view.width, h: chart.view.height }));
   const { w: width, h: height } = potpack(packed);
-  const maps = createMaps(width, height, source.materials);
+  const maps: BakedMaps = createMaps(width, height, source.materials);
+  if (hasOneMap) maps.normal = null;
   for (const name of ['color', 'normal', 'surface', 'emissive'] as const) paste(maps, packed, name);
   return { kind: 'proxy', ...unwrap(shell, packed, maps), maps, cutOut };
 }
@@ -68,7 +72,7 @@ function unwrap(
         normals.push(...chart.view.toEye);
         acrosses.push(...chart.view.right);
         sides.forEach((items, axis) =>
-          items.push(...(chart.relief ? [...chart.relief.colors[axis], 1] : [0, 0, 0, 0])),
+          items.push(...(chart.relief ? [...chart.relief.colors[axis], chart.relief.gains[axis]] : [0, 0, 0, 0])),
         );
         uvs.push((x + column) / width, (y + row) / height);
       }

@@ -3,20 +3,19 @@ import { joinPrimitives } from '../mesh/joined-mesh';
 import { buildTriangleTree } from '../mesh/triangle-tree';
 import { pictureMesh, type Subject } from '../picture/picture-mesh';
 import { PLAIN_MATERIAL } from '../picture/plain-material';
-import type { SourceMaterial, TextureUse } from '../source-model';
+import type { SourceMaterial, SourceTexture, TextureUse } from '../source-model';
 import { ProxySampler } from './proxy-sampler';
 
 export function pictureProxy({ attributes, indices, maps, cutOut }: BakedProxy): Subject {
   const { width, height, shading, emissiveScale } = maps;
-  const textures = [maps.color, maps.normal, maps.surface, maps.emissive]
-    .filter((data) => data !== null)
-    .map((data) => ({ width, height, data, srgb: data === maps.color || data === maps.emissive }));
-  const [color, normal, surface, emissive] = textures.map((_, texture): TextureUse => ({
-    texture,
-    attribute: 'uv',
-    transform: [1, 0, 0, 0, 1, 0, 0, 0, 1],
-    wrap: ['clamp', 'clamp'],
-  }));
+  const textures: SourceTexture[] = [];
+  const use = (data: Uint8Array | null, srgb: boolean): TextureUse | undefined => {
+    if (!data) return;
+    const texture = textures.push({ width, height, data, srgb }) - 1;
+    return { texture, attribute: 'uv', transform: [1, 0, 0, 0, 1, 0, 0, 0, 1], wrap: ['clamp', 'clamp'] };
+  };
+  const [color, emissive] = [use(maps.color, true), use(maps.emissive, true)];
+  const [normal, surface] = [use(maps.normal, false), use(maps.surface, false)];
   const material: SourceMaterial = {
     ...PLAIN_MATERIAL,
     shading,

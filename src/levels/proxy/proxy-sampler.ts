@@ -8,41 +8,34 @@ const LEAST_FACING = 0.05;
 export class ProxySampler extends SurfaceSampler {
   protected override readonly mipmapBias = -0.75;
   private readonly facing = new Float64Array(3);
-  private readonly across = new Float64Array(3);
-  private readonly upward = new Float64Array(3);
-  private readonly sideAcross = new Float64Array(4);
-  private readonly sideUpward = new Float64Array(4);
+  private readonly painted = new Float64Array(4);
 
-  protected override findNormal(hit: Hit, surface: Surface): void {
-    const texel = this.readMap(this.materialOf(hit.triangle).maps.normal!);
-    for (let axis = 0; axis < 3; axis++) surface.normal[axis] = texel[axis] * 2 - 1;
-    this.readAttribute('sideAcross', this.sideAcross);
-    this.readAttribute('sideUpward', this.sideUpward);
-    if (this.sideAcross[3] > 0) this.showSides(hit, surface, 1 - surface.alpha, 1 - texel[3]);
-  }
-
-  private showSides({ toEye }: Hit, { albedo, normal }: Surface, acrossShare: number, upwardShare: number): void {
-    const { facing, across, upward, sideAcross, sideUpward } = this;
+  protected override findNormal({ triangle, toEye }: Hit, { normal, alpha, sides }: Surface): void {
+    const { facing, painted } = this;
+    const map = this.materialOf(triangle).maps.normal;
+    const texel = map && this.readMap(map);
     this.readAttribute('normal', facing);
-    this.readAttribute('across', across);
-    for (let axis = 0; axis < 3; axis++)
-      upward[axis] = facing[(axis + 1) % 3] * across[(axis + 2) % 3] - facing[(axis + 2) % 3] * across[(axis + 1) % 3];
-    const outward = Math.max(LEAST_FACING, dot(toEye, facing));
-    let x = (acrossShare * dot(toEye, across)) / outward;
-    let y = (upwardShare * dot(toEye, upward)) / outward;
-    const excess = Math.max(1, Math.abs(x) + Math.abs(y));
-    x /= excess;
-    y /= excess;
-    const frontShare = 1 - Math.abs(x) - Math.abs(y);
-    // The brighter a face, the more say it has in how the mix is lit.
-    const frontSay = frontShare * (albedo[0] + albedo[1] + albedo[2]) + 1e-4;
-    const acrossSay = x * dot(sideAcross, sideAcross);
-    const upwardSay = y * dot(sideUpward, sideUpward);
-    const allSay = frontSay + Math.abs(acrossSay) + Math.abs(upwardSay);
+    for (let axis = 0; axis < 3; axis++) normal[axis] = texel ? texel[axis] * 2 - 1 : facing[axis];
+
+    const [across, upward] = sides;
+    this.readAttribute('across', across.normal);
     for (let axis = 0; axis < 3; axis++) {
-      normal[axis] = (frontSay * normal[axis] + acrossSay * across[axis] + upwardSay * upward[axis]) / allSay;
-      albedo[axis] =
-        (Math.sqrt(albedo[axis]) * frontShare + sideAcross[axis] * Math.abs(x) + sideUpward[axis] * Math.abs(y)) ** 2;
+      const [next, last] = [(axis + 1) % 3, (axis + 2) % 3];
+      upward.normal[axis] = facing[next] * across.normal[last] - facing[last] * across.normal[next];
     }
+    across.share = 1 - alpha;
+    upward.share = 1 - (texel?.[3] ?? alpha);
+    const outward = Math.max(LEAST_FACING, dot(toEye, facing));
+    for (const side of sides) {
+      this.readAttribute(side === across ? 'sideAcross' : 'sideUpward', painted);
+      const slant = dot(toEye, side.normal) / outward;
+      side.share *= painted[3] * Math.abs(slant);
+      for (let axis = 0; axis < 3; axis++) {
+        side.albedo[axis] = painted[axis] ** 2;
+        if (slant < 0) side.normal[axis] *= -1;
+      }
+    }
+    const excess = Math.max(1, across.share + upward.share);
+    for (const side of sides) side.share /= excess;
   }
 }

@@ -1,4 +1,4 @@
-import type { BakedMaps } from '../bake';
+import type { FullMaps } from '../bake';
 import { crossEdges } from '../mesh/joined-mesh';
 import { SAMPLES_PER_PIXEL, type Rasterizer, type Slab } from '../picture/rasterizer';
 import { SRGB_TO_LINEAR } from '../picture/srgb';
@@ -13,12 +13,16 @@ export interface Relief {
   shares: Uint8Array;
   /** For the sides seen across, then for those seen upward: the square root of their mean linear colour. */
   colors: number[][];
+  /** For each slant, what its shares are multiplied by. */
+  gains: number[];
 }
 
 /** A face that leans less than this from square to the chart is a side. */
 const SIDE_SLOPE = 0.3;
 /** One in so many side samples is read for its colour. */
 const COLOR_STEP = 23;
+/** Of a chart. The kerbs of a town plan cover less. */
+const UNSEEN_SHARE = 0.005;
 /** In the square root of a linear colour. */
 const UNSEEN_MISS = 0.04;
 
@@ -57,14 +61,19 @@ export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab, fr
     }
     if (sums.every(({ samples }) => samples === 0)) return;
   }
+  if (sums.every(({ samples }) => samples < UNSEEN_SHARE * shares.length * SAMPLES_PER_PIXEL)) return;
   const meanMisses = sums.reduce((left, { color, colors }) => left - dot(color, color) / Math.max(1, colors), squares);
   const colorCount = sums[0].colors + sums[1].colors;
   if (meanMisses > frontMisses + colorCount * UNSEEN_MISS ** 2) return;
-  return { shares, colors: sums.map(({ color, colors }) => color.map((sum) => sum / Math.max(1, colors))) };
+  return {
+    shares,
+    gains: [1, 1],
+    colors: sums.map(({ color, colors }) => color.map((sum) => sum / Math.max(1, colors))),
+  };
 }
 
 /** An opaque proxy keeps one less each share in the alpha of its colours and of its normals. */
-export function writeRelief({ color, normal }: BakedMaps, relief: Relief | undefined): void {
+export function writeRelief({ color, normal }: FullMaps, relief: Relief | undefined): void {
   for (let texel = 0; texel < color.length / 4; texel++) {
     color[texel * 4 + 3] = 255 - (relief?.shares[texel * 2] ?? 0);
     normal[texel * 4 + 3] = 255 - (relief?.shares[texel * 2 + 1] ?? 0);

@@ -1,4 +1,4 @@
-import type { Bake, BakedMaps } from '../bake';
+import type { Bake, BakedMaps, FullMaps } from '../bake';
 import type { Attributes } from '../source-model';
 import { GlbWriter, openGlb, type ByteRange } from './glb';
 
@@ -52,7 +52,7 @@ export async function encodeBake(bake: Bake, encodeImage: EncodeImage): Promise<
 
 export async function decodeBake(file: Uint8Array, decodeImage: DecodeImage): Promise<Bake> {
   const { json, slice } = openGlb<Header>(file);
-  const maps: BakedMaps = { ...json.bake.maps, emissive: null };
+  const maps: BakedMaps = { ...json.bake.maps, normal: null, emissive: null };
   for (const name of MAP_NAMES) {
     const stored = json.maps[name];
     if (!stored) continue;
@@ -61,7 +61,7 @@ export async function decodeBake(file: Uint8Array, decodeImage: DecodeImage): Pr
     for (let at = 0; at < rgba.length; at += 4) rgba[at + 3] = alphas ? alphas[at] : (stored.alpha as number);
     maps[name] = rgba;
   }
-  if (json.bake.kind === 'impostor') return { ...json.bake, maps };
+  if (json.bake.kind === 'impostor') return { ...json.bake, maps: maps as FullMaps };
   const copy = (range: ByteRange): ArrayBuffer => new Uint8Array(slice(range)).buffer;
   const attributes = {} as Attributes;
   for (const [name, range] of Object.entries(json.shell!.attributes)) {

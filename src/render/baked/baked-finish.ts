@@ -14,11 +14,12 @@ import { BILLBOARD } from './billboard-shader';
 import { coveragePatch } from './coverage-shader';
 import { IMPOSTOR_FRAGMENT } from './impostor-fragment';
 import { IMPOSTOR_VERTEX } from './impostor-vertex';
-import { MATTE } from './matte-shader';
+import { matteLight } from './matte-shader';
 import { PLACEMENT } from './placement-shader';
 import { PROXY } from './proxy-shader';
 import { patchMaterial, type ShaderPatch } from '../shader-patch';
 import type { Sheet } from './sheet';
+import { SIDES } from './sides-shader';
 import { createEdgeUniforms, type SoftEdges } from './soft-edges';
 import { QUICK_SRGB } from './srgb-shader';
 import { layersPatch, surfacePatch } from './surface-shader';
@@ -42,8 +43,9 @@ const CUT_OUT: ShaderPatch = { name: 'cut-out', defines: ['LOD_CUT_OUT'] };
 const CARD = { side: DoubleSide };
 
 export function proxyFinish(sheet: Sheet, traits: Traits): Finish {
-  const patches = [PLACEMENT, layersPatch(sheet), PROXY, surfacePatch(), QUICK_SRGB];
-  return new Finish(() => patchMaterial(new MATERIALS[sheet.shading](traits), patches), MATTE);
+  const sides = sheet.shading === 'unlit' ? [] : [SIDES];
+  const patches = [PLACEMENT, layersPatch(sheet), PROXY, surfacePatch(), ...sides, QUICK_SRGB];
+  return new Finish(() => patchMaterial(new MATERIALS[sheet.shading](traits), patches), matteLight(sheet));
 }
 
 export function cutOutProxyFinish(sheet: Sheet, traits: Traits, edges: SoftEdges): Finish {

@@ -19,7 +19,7 @@ export function chooseLayers(maps: BakedMaps, needsDepth: boolean): Layers {
   const even = findEvenSurface(maps.surface);
   const [, roughness = 0, metalness = 0] = even ?? [];
   const names: LayerName[] = ['color'];
-  if (needsDepth || shading !== 'unlit') names.push('normal');
+  if (maps.normal && (needsDepth || shading !== 'unlit')) names.push('normal');
   if (!even) names.push('surface');
   if (maps.emissive && shading !== 'unlit') names.push('emissive');
   return {

@@ -2,14 +2,19 @@ import type { ShaderPatch } from '../shader-patch';
 
 const VARYINGS = /* glsl */ `
   varying vec2 lodUv;
-  flat varying vec3 lodEven;
+  flat varying vec3 lodEven, lodFacing;
   #ifndef LOD_CUT_OUT
-    // Across the chart, up it and out of it.
-    varying vec3 lodToEye;
-    flat varying vec3 lodAcross;
-    flat varying vec3 lodUpward;
-    flat varying vec4 lodSideAcross, lodSideUpward;
+    // The tangents of the eye's slant across the chart and up it, times the sides' gains. Both are linear on a plane.
+    varying vec2 lodSlant;
+    // Those two ways in view space, and the square roots of the sides' colours.
+    flat varying vec3 lodAcross, lodUpward, lodSideAcross, lodSideUpward;
   #endif`;
+
+/** For a fragment stage: the varyings, and `lodRead`. */
+export const PROXY_READING = /* glsl */ `${VARYINGS}
+  // Texels are means already, and a wall seen at a slant would blur along its height too.
+  #define lodRead(map) texture(map, lodUv, -0.75)
+`;
 
 /** Reads a proxy's surface from its sheet. With `LOD_CUT_OUT` it has coverage too, and otherwise relief. */
 export const PROXY: ShaderPatch = {
@@ -19,26 +24,26 @@ export const PROXY: ShaderPatch = {
       attribute vec3 lodConstants;
       attribute vec3 across;
       attribute vec4 sideAcross, sideUpward;${VARYINGS}`,
-    opening: 'lodUv = uv; lodEven = lodConstants;',
+    opening: 'lodUv = uv; lodEven = lodConstants; lodFacing = normal;',
     chunks: {
       project_vertex: /* glsl */ `
         #include <project_vertex>
         #ifndef LOD_CUT_OUT
-          lodAcross = across;
-          lodUpward = cross(normal, across);
-          lodSideAcross = sideAcross;
-          lodSideUpward = sideUpward;
-          lodToEye = lodFromView * (isPerspectiveMatrix(projectionMatrix) ? -mvPosition.xyz : vec3(0.0, 0.0, 1.0));
-          lodToEye *= mat3(lodAcross, lodUpward, normal);
+          mat3 lodChart = mat3(across, cross(normal, across), normal);
+          lodAcross = normalize(lodChart[0] * lodFromView);
+          lodUpward = normalize(lodChart[1] * lodFromView);
+          lodSideAcross = sideAcross.rgb;
+          lodSideUpward = sideUpward.rgb;
+          vec3 lodToEye = lodFromView * (isPerspectiveMatrix(projectionMatrix) ? -mvPosition.xyz : vec3(0.0, 0.0, 1.0));
+          lodToEye *= lodChart;
+          lodSlant = vec2(sideAcross.a, sideUpward.a) * lodToEye.xy / max(lodToEye.z, 0.05 * length(lodToEye));
         #endif`,
     },
   },
   fragment: {
-    head: /* glsl */ `${VARYINGS}
-      // Texels are means already, and a wall seen at a slant would blur along its height too.
-      #define lodRead(map) texture(map, lodUv, -0.75)`,
+    head: PROXY_READING,
     opening: /* glsl */ `
-      vec4 lodColor = lodRead(lodColorMap);
+      vec4 lodColorTexel = lodRead(lodColorMap), lodColor = lodColorTexel;
       vec3 lodSurface = vec3(1.0, lodEven.xy);
       vec3 lodEmission = vec3(0.0);
       #ifdef LOD_NORMAL
@@ -46,7 +51,7 @@ export const PROXY: ShaderPatch = {
         vec3 lodNormal = lodNormalTexel.xyz * 2.0 - 1.0;
       #else
         vec4 lodNormalTexel = lodColor;
-        vec3 lodNormal = vec3(0.0);
+        vec3 lodNormal = lodFacing;
       #endif
       #ifdef LOD_SURFACE
         lodSurface = lodRead(lodSurfaceMap).rgb;
@@ -57,17 +62,7 @@ export const PROXY: ShaderPatch = {
       #ifdef LOD_CUT_OUT
         lodColor.a = lodSharpen(lodColor.a, lodTexelsPerPixel(lodColorMap, lodUv));
       #else
-        // The sides of recesses and ribs cover more of a texel the greater the slant.
-        vec2 lodShares = lodSideAcross.a * (1.0 - vec2(lodColor.a, lodNormalTexel.a)) * lodToEye.xy;
-        lodShares /= max(max(lodToEye.z, 0.05 * length(lodToEye)), abs(lodShares.x) + abs(lodShares.y));
-        float lodFrontShare = 1.0 - abs(lodShares.x) - abs(lodShares.y);
-        // The brighter a face, the more say it has in how the mix is lit.
-        float lodFrontSay = lodFrontShare * dot(lodColor.rgb, vec3(1.0)) + 1e-4;
-        vec2 lodSideSay = lodShares * vec2(dot(lodSideAcross.rgb, lodSideAcross.rgb), dot(lodSideUpward.rgb, lodSideUpward.rgb));
-        lodNormal = lodFrontSay * lodNormal + lodSideSay.x * lodAcross + lodSideSay.y * lodUpward;
-        lodNormal /= lodFrontSay + abs(lodSideSay.x) + abs(lodSideSay.y);
-        vec3 lodSides = abs(lodShares.x) * lodSideAcross.rgb + abs(lodShares.y) * lodSideUpward.rgb;
-        lodColor = vec4(pow2(lodFrontShare * sqrt(lodColor.rgb) + lodSides), 1.0);
+        lodColor.a = 1.0;
       #endif`,
     chunks: { map_fragment: 'diffuseColor *= lodColor;' },
   },

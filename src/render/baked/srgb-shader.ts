@@ -1,5 +1,5 @@
 import { SRGBColorSpace } from 'three';
-import type { ShaderPatch } from '../shader-patch';
+import type { Program, ShaderPatch } from '../shader-patch';
 
 /** Within a tenth of a level of sRGB's curve. A software renderer takes roots much faster than powers. */
 const ENCODE = /* glsl */ `
@@ -9,6 +9,9 @@ const ENCODE = /* glsl */ `
 
 export const QUICK_SRGB: ShaderPatch = {
   name: 'quick-srgb',
-  stagesFor: ({ outputColorSpace }) =>
-    outputColorSpace === SRGBColorSpace ? { fragment: { chunks: { colorspace_fragment: ENCODE } } } : null,
+  stagesFor: (program) => ({ fragment: { chunks: { colorspace_fragment: encodeOutput(program) } } }),
 };
+
+export function encodeOutput({ outputColorSpace }: Program): string {
+  return outputColorSpace === SRGBColorSpace ? ENCODE : '\n#include <colorspace_fragment>';
+}

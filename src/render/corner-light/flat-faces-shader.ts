@@ -11,6 +11,7 @@ import {
 } from 'three';
 import type { Program, ShaderPatch, Stages } from '../shader-patch';
 import { hasOnlyFarLights, lightCorner } from './light-corner';
+import { litFragment } from './lit-fragment';
 
 const TONE_MAPPINGS: Partial<Record<number, string>> = {
   [NoToneMapping]: '',
@@ -31,10 +32,7 @@ const VERTEX_HEAD = /* glsl */ `
   #include <colorspace_pars_fragment>
 
   vec3 lodGiveOff(float unshaded) {
-    vec3 albedo = diffuse, emission = emissive, facing = vNormal;
-    #if defined(USE_COLOR) || defined(USE_INSTANCING_COLOR) || defined(USE_BATCHING_COLOR)
-      albedo *= vColor.rgb;
-    #endif
+    vec3 albedo = diffuse * lodTint, emission = emissive, facing = vNormal;
     #ifdef LOD_PALETTE
       if (lodGlow.a > 0.5) emission = lodGlow.rgb;
     #endif
@@ -74,24 +72,6 @@ function stagesFor(program: Program): Stages | null {
     : `lodLit = ${encode}(vec4(${toneMap}(lodGiveOff(1.0)), 1.0)).rgb;`;
   return {
     vertex: { head: lightCorner(program) + VERTEX_HEAD, chunks: { fog_vertex: `#include <fog_vertex>\n${light}` } },
-    fragment: { whole: fragmentStage(shadowMapEnabled ? SHADOWED : FINISHED) },
+    fragment: { whole: litFragment(shadowMapEnabled ? SHADOWED : FINISHED) },
   };
-}
-
-function fragmentStage({ head, main }: typeof FINISHED): string {
-  return /* glsl */ `
-    varying vec3 lodLit;
-    #include <common>
-    #include <dithering_pars_fragment>
-    #include <fog_pars_fragment>
-    #include <logdepthbuf_pars_fragment>
-    #include <clipping_planes_pars_fragment>
-    ${head}
-    void main() {
-      #include <clipping_planes_fragment>
-      #include <logdepthbuf_fragment>
-      ${main}
-      #include <fog_fragment>
-      #include <dithering_fragment>
-    }`;
 }

@@ -1,6 +1,14 @@
 import { ShaderChunk } from 'three';
 import type { Program } from '../shader-patch';
 
+/** Defines `lodTint`, the colour that a copy or a vertex brings. */
+export const TINT = /* glsl */ `
+  #if defined(USE_COLOR) || defined(USE_INSTANCING_COLOR) || defined(USE_BATCHING_COLOR)
+    #define lodTint vColor.rgb
+  #else
+    #define lodTint vec3(1.0)
+  #endif`;
+
 /** A near light, such as a lamp, changes too fast across a triangle for its corners to tell. */
 export function hasOnlyFarLights(program: Program): boolean {
   const { numPointLights, numSpotLights, numRectAreaLights, numLightProbeGrids } = program;
@@ -23,6 +31,7 @@ export function lightCorner({ envMapPMREM, envMapMaxLod }: Program): string {
     #define dFdx(value) (0.0 * (value))
     #define dFdy(value) (0.0 * (value))
     #define getShadow(map, size, intensity, bias, radius, point) unshaded
+    ${TINT}
     #include <envmap_common_pars_fragment>
     #include <envmap_physical_pars_fragment>
     #include <lights_pars_begin>

@@ -19,6 +19,7 @@ import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
 import { expect, test } from 'vitest';
 import { createBuilding } from '../../../scenes/park/building';
 import { createRandom } from '../../../scenes/random';
+import { measureOffPixels } from '../../../src/levels/off-pixels';
 import type { Picture, TestStageOptions } from '../../support/stage';
 import { countLit, openWorld, type WorldStage } from './world-stage';
 
@@ -51,7 +52,7 @@ function differenceOf(actual: Picture, expected: Picture): number {
 }
 
 /** Whether the next frame runs a program that leaves the standard lighting out of its pixels. */
-function lightsCorners({ stage }: WorldStage): boolean {
+function lightsCorners({ stage }: WorldStage, lighting = 'lodLightCorner'): boolean {
   const gl = stage.renderer.getContext();
   const programs = new Set<WebGLProgram>();
   const useProgram = gl.useProgram;
@@ -60,7 +61,7 @@ function lightsCorners({ stage }: WorldStage): boolean {
   stage.step();
   gl.useProgram = useProgram;
   const used = stage.renderer.info.programs!.filter(({ program }) => programs.has(program as WebGLProgram));
-  return used.some(({ vertexShader }) => gl.getShaderSource(vertexShader)!.includes('lodLightCorner'));
+  return used.some(({ vertexShader }) => gl.getShaderSource(vertexShader)!.includes(lighting));
 }
 
 async function compare(world: WorldStage, lights: ReactNode, model: Group | Mesh) {
@@ -190,6 +191,62 @@ test("a far proxy's highlights are worked out at its corners, and it looks the s
     );
     expect(world.stage.drawn.triangles).toBeLessThan(200);
     expect(lightsCorners(world)).toBe(!lamp);
+    return world.stage.pixels();
+  };
+  expect(differenceOf(await draw(null), await draw(<pointLight intensity={0} />))).toBeLessThanOrEqual(8);
+});
+
+const NOON = <directionalLight position={[0, 5, 0.5]} intensity={3} />;
+
+test.each<[string, ReactNode, TestStageOptions?]>([
+  ['a low sun', SUN],
+  ['a sun overhead, which lights only the sills', NOON],
+  [
+    'that sun and a lamp',
+    <>
+      {NOON}
+      <pointLight position={[40, 60, 40]} intensity={3000} />
+    </>,
+  ],
+  ['that sun, with shadow maps on', NOON, { shadows: 'percentage' }],
+])('tinted proxies with two maps and with one pass for their source under %s', async (_name, lights, options) => {
+  const building = createBuilding(10, createRandom(1));
+  const tinted = new Mesh(
+    building.geometry,
+    new MeshStandardMaterial({ vertexColors: true, roughness: 0.8, color: '#fa8' }),
+  );
+  const light = (model: ReactNode) => (
+    <>
+      {lights}
+      {SKY}
+      {model}
+    </>
+  );
+  for (const fov of [8, 22]) {
+    const camera = { fov, position: [300, 300, 600] as const, near: 10, far: 2000 };
+    const world = await openWorld({ ...VIEW, gl: { antialias: true }, camera, ...options });
+    const expected = await world.plain(light(<primitive object={tinted} />));
+    await world.show(light(<ScreenLOD object={building} color="#fa8" />));
+    expect(world.stage.drawn.triangles).toBeLessThan(200);
+    expect(measureOffPixels(expected, world.stage.pixels()).count / countLit(expected)).toBeLessThan(0.06);
+  }
+});
+
+test('a proxy with one map looks the same at its corners and in its pixels, under an environment too', async () => {
+  const world = await openWorld({ ...VIEW, camera: { fov: 9, position: [300, 300, 600], far: 2000 } });
+  const { scene, renderer } = world.stage;
+  scene.environment = new PMREMGenerator(renderer).fromScene(new RoomEnvironment()).texture;
+  scene.environmentIntensity = 0.3;
+  const building = createBuilding(6, createRandom(1));
+  const draw = async (lamp: ReactNode): Promise<Picture> => {
+    await world.show(
+      <>
+        {NOON}
+        {lamp}
+        <ScreenLOD object={building} pixelError={2} />
+      </>,
+    );
+    expect(lightsCorners(world, 'lodLit = lodLight')).toBe(!lamp);
     return world.stage.pixels();
   };
   expect(differenceOf(await draw(null), await draw(<pointLight intensity={0} />))).toBeLessThanOrEqual(8);

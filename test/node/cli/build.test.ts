@@ -223,6 +223,6 @@ it("keeps a bake's coverage and depth exactly, and its colours nearly", async ()
   expect({ ...read, maps }).toEqual(bake);
   expect(read.maps.surface).toEqual(maps.surface);
   for (const name of ['color', 'normal'] as const) {
-    expect(read.maps[name].every((byte, at) => Math.abs(byte - maps[name][at]) <= (at % 4 === 3 ? 0 : 4))).toBe(true);
+    expect(read.maps[name]!.every((byte, at) => Math.abs(byte - maps[name][at]) <= (at % 4 === 3 ? 0 : 4))).toBe(true);
   }
 });

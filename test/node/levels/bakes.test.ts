@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { Box3, BoxGeometry, PlaneGeometry, Ray, SphereGeometry, Vector3, type BufferGeometry } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { createBuilding } from '../../../scenes/park/building';
+import { createRandom } from '../../../scenes/random';
 import type { BakedProxy } from '../../../src/levels/bake';
 import { buildLevelTree } from '../../../src/levels/build-level-tree';
 import { pictureImpostor } from '../../../src/levels/impostor/picture-impostor';
@@ -178,6 +180,37 @@ describe('the choice of levels', () => {
       );
       expect(after / before).toBeGreaterThan(0.85);
     }
+  });
+
+  it('gives a small proxy of a building relief, but no normal map', async () => {
+    const input = model([primitive(createBuilding(10, createRandom(1)).geometry)], [material({ vertexColors: true })]);
+    const { maps, attributes } = proxiesOf(await buildLevelTree(input)).at(-1)!.bake as BakedProxy;
+    expect(maps.normal).toBeNull();
+    expect(attributes.sideUpward.array.some((gain, at) => at % 4 === 3 && gain > 0)).toBe(true);
+  });
+
+  it('keeps the normal map of a proxy whose shell does not follow its bumps', async () => {
+    const knobs = Array.from({ length: 144 }, (_, at) =>
+      new SphereGeometry(0.5, 8, 6).scale(1, 0.3, 1).translate(at % 12, 0, Math.floor(at / 12)),
+    );
+    const slab = new BoxGeometry(12, 2, 12).translate(5.5, -1, 5.5);
+    const [{ bake }] = proxiesOf(await buildLevelTree(model([primitive(mergeGeometries([slab, ...knobs]))])));
+    expect(bake!.maps.normal).not.toBeNull();
+  });
+
+  it('cuts the proxy of a site plan into short edges that leave no gap', async () => {
+    const plan = primitive(new PlaneGeometry(100, 100, 170, 170).toNonIndexed());
+    const random = seeded(3);
+    const shades = Array.from({ length: 170 ** 2 }, random);
+    plan.attributes.color = {
+      itemSize: 3,
+      array: plan.attributes.position.array.map((_, at) => shades[(at / 18) | 0]),
+    };
+    const [level] = proxiesOf(await buildLevelTree(model([plan], [material({ vertexColors: true })])));
+    const shell = shellOf(level.bake as BakedProxy).map(({ triangle }) => triangle);
+    const edges = shell.flatMap(({ a, b, c }) => [a.distanceTo(b), b.distanceTo(c), c.distanceTo(a)]);
+    expect(Math.max(...edges)).toBeLessThan(50);
+    expect(shell.reduce((sum, triangle) => sum + triangle.getArea(), 0)).toBeCloseTo(100 ** 2, -2);
   });
 
   it('bakes nothing for a box, or for a model that cannot be baked', async () => {
