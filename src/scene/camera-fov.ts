@@ -17,4 +17,10 @@ export class FovLink {
     this.known = lens?.fov ?? null;
     if (fov !== this.known) this.store.setState({ fov: this.known });
   }
+
+  /** Or the store's next world would take this camera's value for a wish. */
+  release(): void {
+    if (this.store.getState().fov === this.known) this.store.setState({ fov: null });
+    this.known = null;
+  }
 }

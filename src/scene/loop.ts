@@ -19,7 +19,7 @@ const REST_SECONDS = 0.25;
 /** What a world does in each frame: in its `useFrame`, and as three renders it for each camera and light. */
 export class Loop implements RenderListener {
   readonly hooks = new RenderHooks(this);
-  private readonly fov: FovLink;
+  readonly fov: FovLink;
   private frame: Frame | null = null;
   private wasRendered = false;
   /** True while things keep changing after `tick` has run, so that selecting there would be wasted. */

@@ -108,6 +108,7 @@ export class World implements ScriptHost {
       unsubscribe();
       this.isOpen = false;
       openWorlds.delete(this.store);
+      this.loop.fov.release();
       // Its components' clean-ups run after this one, and in StrictMode it is opened again at once.
       queueMicrotask(() => this.isOpen || this.free());
     };

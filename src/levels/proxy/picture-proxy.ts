@@ -9,13 +9,13 @@ import { ProxySampler } from './proxy-sampler';
 export function pictureProxy({ attributes, indices, maps, cutOut }: BakedProxy): Subject {
   const { width, height, shading, emissiveScale } = maps;
   const textures: SourceTexture[] = [];
-  const use = (data: Uint8Array | null, srgb: boolean): TextureUse | undefined => {
+  const addMap = (data: Uint8Array | null, srgb: boolean): TextureUse | undefined => {
     if (!data) return;
     const texture = textures.push({ width, height, data, srgb }) - 1;
     return { texture, attribute: 'uv', transform: [1, 0, 0, 0, 1, 0, 0, 0, 1], wrap: ['clamp', 'clamp'] };
   };
-  const [color, emissive] = [use(maps.color, true), use(maps.emissive, true)];
-  const [normal, surface] = [use(maps.normal, false), use(maps.surface, false)];
+  const [color, emissive] = [addMap(maps.color, true), addMap(maps.emissive, true)];
+  const [normal, surface] = [addMap(maps.normal, false), addMap(maps.surface, false)];
   const material: SourceMaterial = {
     ...PLAIN_MATERIAL,
     shading,

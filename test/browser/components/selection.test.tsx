@@ -25,6 +25,15 @@ test('a zoomed or narrow lens refines', async () => {
   expect(camera.fov).toBe(11.4);
 });
 
+test("a store that is used again leaves the next world's field of view alone", async () => {
+  const world = await openWorld(STANDARD_VIEW);
+  await world.show(<Asset />);
+  await world.plain(null);
+  Object.assign(world.stage.camera, { fov: 22 }).updateProjectionMatrix();
+  await world.show(<Asset />);
+  expect([world.stage.camera.fov, world.store.getState().fov]).toEqual([22, 22]);
+});
+
 test('an orthographic camera selects by the height it shows, from the frame after it is swapped in', async () => {
   const world = await openWorld(STANDARD_VIEW);
   await world.show(<Asset />);
