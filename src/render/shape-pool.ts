@@ -16,7 +16,7 @@ const MOST_COPIES = 3;
 const LEAST_SHAPES = 4;
 const MOST_SHAPE_VERTICES = 2 ** 15;
 /** Copying more in one frame would be felt. */
-const VERTICES_PER_FRAME = 2 ** 16;
+const VERTICES_PER_FRAME = 2 ** 15;
 
 /** The shapes of one material, one attribute layout and one shadow setting. */
 interface Pool {

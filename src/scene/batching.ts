@@ -24,7 +24,7 @@ export class Batching {
   private readonly rayTrees: RayTrees;
 
   constructor(private readonly world: World) {
-    this.library = new Library(world, new WorkerPool(world.options, () => world.requestFrame()));
+    this.library = new Library(world, new WorkerPool(world.options, world.workshop.jobs, () => world.requestFrame()));
     this.packers = world.views.passes.packers = new Packers(world.population.placements);
     this.rayTrees = new RayTrees(world.workshop.jobs, this.library.workers);
   }

@@ -29,6 +29,7 @@ export class WorkerPool {
   /** `options` is read each time a worker starts. */
   constructor(
     private readonly options: { createWorker?: () => Worker },
+    private readonly pageJobs: { readonly size: number },
     private readonly onDone: () => void,
   ) {}
 
@@ -59,7 +60,9 @@ export class WorkerPool {
   }
 
   private dispatch(): void {
-    const capacity = Math.min(MOST_WORKERS, Math.max(2, navigator.hardwareConcurrency - 2));
+    // On two cores, a second worker would stretch the page's own tasks past what can be felt.
+    const least = this.pageJobs.size > 0 ? 1 : 2;
+    const capacity = Math.min(MOST_WORKERS, Math.max(least, navigator.hardwareConcurrency - 2));
     while (this.waiting.size > 0 && this.running.size < capacity) {
       const task = [...this.waiting].reduce((best, next) => (next.usefulness() > best.usefulness() ? next : best));
       const cancellation = new AbortController();
