@@ -1,9 +1,9 @@
-import { boxRadius } from '../core/box';
+import { boxCenter, boxRadius } from '../core/box';
 import { chainOf } from '../levels/level-tree';
 import { chooseCut, countCutTriangles, cutAt, errorOfCut } from './cut';
 import type { Summary } from './jobs/summary-job';
 import { joinRanges } from './make/part-ranges';
-import { centerOf, groupInSpace, joinBoxes, ZERO } from './make/space';
+import { groupInSpace, joinBoxes, ZERO } from './make/space';
 import type { Settings } from './settings';
 import { listRegions, type BuiltLevel, type BuiltRegion } from './write/built-region';
 import { roundUp } from './write/write-tree';
@@ -35,7 +35,7 @@ export async function gather(
   if (regions.length === 1) return regions[0];
   const depth = Math.ceil(Math.log(regions.length) / Math.log(MOST_CHILDREN) - 1e-9);
   const groupCount = Math.ceil(regions.length / MOST_CHILDREN ** (depth - 1));
-  const groups = groupInSpace(regions, groupCount, ({ bounds }) => centerOf(bounds));
+  const groups = groupInSpace(regions, groupCount, ({ bounds }) => boxCenter(bounds));
   const children = await Promise.all(groups.map((group) => gather(group, { settings, summarize, isWhole: false })));
   const firstPart = Math.min(...children.map((child) => child.firstPart));
   const bounds = joinBoxes(children.map((child) => child.bounds));

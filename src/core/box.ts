@@ -25,6 +25,10 @@ export function growBoxByPoints(box: Box, points: ArrayLike<number>): Box {
   return box;
 }
 
+export function boxCenter(box: Readonly<Box>): [x: number, y: number, z: number] {
+  return [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
+}
+
 /** Half the diagonal. */
 export function boxRadius(box: Readonly<Box>): number {
   return Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]) / 2;

@@ -1,4 +1,4 @@
-import { growBox, growBoxByPoints } from '../core/box';
+import { boxCenter, growBox, growBoxByPoints } from '../core/box';
 import { bakeLevels } from './bake-levels';
 import type { ChainOptions } from './level-chain';
 import { costAt, costOf } from './level-cost';
@@ -55,10 +55,10 @@ function endChains(tree: LevelTree, error: number): void {
 /** A proxy's corners may lie a little outside its source. */
 function fitBounds(tree: LevelTree): void {
   const corners = listProxyCorners(tree);
-  const before = centerOf(tree);
+  const before = boxCenter(tree.bounds);
   for (const child of tree.children) growBox(tree.bounds, child.bounds);
   for (const points of corners) growBoxByPoints(tree.bounds, points);
-  const center = centerOf(tree);
+  const center = boxCenter(tree.bounds);
   const distanceTo = (points: ArrayLike<number>, at: number): number =>
     Math.hypot(...center.map((middle, axis) => points[at + axis] - middle));
   tree.radius += distanceTo(before, 0);
@@ -69,8 +69,4 @@ function fitBounds(tree: LevelTree): void {
 function listProxyCorners({ levels, children }: LevelTree): Float32Array[] {
   const own = levels.flatMap(({ bake }) => (bake?.kind === 'proxy' ? [bake.attributes.position.array] : []));
   return [...own, ...children.flatMap(listProxyCorners)];
-}
-
-function centerOf({ bounds }: LevelTree): number[] {
-  return [0, 1, 2].map((axis) => (bounds[axis] + bounds[axis + 3]) / 2);
 }

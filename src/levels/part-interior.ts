@@ -1,3 +1,4 @@
+import { boxCenter } from '../core/box';
 import type { LevelTree } from './level-tree';
 import { measureFaces } from './mesh/faces';
 import { joinPrimitives } from './mesh/joined-mesh';
@@ -5,7 +6,7 @@ import { buildTriangleTree } from './mesh/triangle-tree';
 import { numberTriangles, pickTriangles } from './pick-triangles';
 import { PLAIN_MATERIAL } from './picture/plain-material';
 import { Rasterizer, SAMPLES_PER_PIXEL } from './picture/rasterizer';
-import { spreadDirections, viewFrom, type Vector } from './picture/view';
+import { spreadDirections, viewFrom } from './picture/view';
 import type { Primitive, SourceMaterial } from './source-model';
 
 /** A smaller level is not worth more draws. */
@@ -63,7 +64,7 @@ function findSeen(
     materials: materials.map(({ side }) => ({ ...PLAIN_MATERIAL, side })),
     textures: [],
   });
-  const center: Vector = [(bounds[0] + bounds[3]) / 2, (bounds[1] + bounds[4]) / 2, (bounds[2] + bounds[5]) / 2];
+  const center = boxCenter(bounds);
   const sizePx = Math.ceil((2 * radius) / pixelSize);
   const seen = Uint8Array.from(measureFaces(mesh).areas, (area) => Number(area >= WALL_AREA * radius ** 2));
   let seenCount = seen.reduce((sum, mark) => sum + mark, 0);

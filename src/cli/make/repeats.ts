@@ -1,15 +1,13 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { Box } from '../../core/box';
+import { isWorthSharing } from '../../core/repeat-rule';
 import { hashOf } from '../hash';
 import { countShapeTriangles, type Placement, type Shape } from '../read/input';
 import { flatten } from './flatten';
 import { Palette } from './palette';
 import { ZERO } from './space';
 
-/** A mesh is stored once when it is this detailed and its other copies would add this many triangles... */
-const LEAST_TRIANGLES = 500;
-const LEAST_SAVED_TRIANGLES = 20_000;
-/** ...or when they would add this many, however plain it is. */
+/** A plain mesh is stored once when its other copies would add this many triangles to the download. */
 const PLENTY_SAVED_TRIANGLES = 500_000;
 const SHEAR_TOLERANCE = 1e-5;
 
@@ -30,8 +28,7 @@ export function findRepeats(
 ): { repeats: Repeat[]; others: Placement[] } {
   const isWorthIt = (copies: Placement[]): boolean => {
     const triangles = countShapeTriangles(copies[0].shapes);
-    const leastSaved = triangles >= LEAST_TRIANGLES ? LEAST_SAVED_TRIANGLES : PLENTY_SAVED_TRIANGLES;
-    return triangles <= mostTriangles && triangles * (copies.length - 1) >= leastSaved;
+    return triangles <= mostTriangles && isWorthSharing(triangles, copies.length, PLENTY_SAVED_TRIANGLES);
   };
   const palette = new Palette();
   const hashes = new Map<Shape[], string>();

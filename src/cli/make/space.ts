@@ -1,5 +1,5 @@
 import { Box3, Vector3, type Matrix4 } from 'three';
-import { boxRadius, emptyBox, growBox, type Box } from '../../core/box';
+import { boxCenter, boxRadius, emptyBox, growBox, type Box } from '../../core/box';
 import type { Vector } from '../../levels/picture/view';
 import type { Shape } from '../read/input';
 
@@ -13,19 +13,15 @@ export const ZERO: Vector = [0, 0, 0];
 /** Zero, or a round point near a box that lies too far out for 32-bit floats. */
 export function chooseOrigin(box: Box): Vector {
   const radius = boxRadius(box);
-  const isNear = Math.hypot(...centerOf(box)) <= Math.max(2 * radius, Math.min(FAR_RADII * radius, FAR_UNITS));
+  const isNear = Math.hypot(...boxCenter(box)) <= Math.max(2 * radius, Math.min(FAR_RADII * radius, FAR_UNITS));
   return isNear ? ZERO : roundCenterOf(box);
 }
 
 /** It lies on any grid that is finer than the box. */
 export function roundCenterOf(box: Box): Vector {
   const step = 2 ** Math.floor(Math.log2(boxRadius(box) || 1));
-  const [x, y, z] = centerOf(box).map((value) => Math.round(value / step) * step + 0);
+  const [x, y, z] = boxCenter(box).map((value) => Math.round(value / step) * step + 0);
   return [x, y, z];
-}
-
-export function centerOf(box: Box): Vector {
-  return [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
 }
 
 export function moveBox(box: Box, by: Vector): Box {

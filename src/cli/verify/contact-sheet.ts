@@ -2,13 +2,13 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import sharp, { type OverlayOptions } from 'sharp';
 import { Vector3 } from 'three';
+import { boxCenter } from '../../core/box';
 import { measureBounds, measureRadius } from '../../levels/mesh/joined-mesh';
 import type { Picture } from '../../levels/off-pixels';
 import { pictureMesh, type Subject } from '../../levels/picture/picture-mesh';
 import { viewFrom, type View } from '../../levels/picture/view';
 import type { TileLevel, TileRegion } from '../../levels/tileset/format';
 import { toTree } from '../make/mean-error';
-import { centerOf } from '../make/space';
 import { pictureBake, readBake, RegionReader } from './region-reader';
 
 const CELL_PX = 192;
@@ -47,7 +47,7 @@ async function pictureRegion(region: TileRegion): Promise<{ picture: Picture; li
   const { look } = reader.levels.palette;
   const { tree, error } = await reader.readReference();
   const bounds = measureBounds(tree.mesh);
-  const view = viewFrom(TO_EYE, centerOf(bounds), (2 * measureRadius(tree.mesh, bounds) || 1) / CELL_PX, CELL_PX);
+  const view = viewFrom(TO_EYE, boxCenter(bounds), (2 * measureRadius(tree.mesh, bounds) || 1) / CELL_PX, CELL_PX);
   const title = error > 0 ? `source, to within ${error}` : 'source';
   const cells = [{ picture: pictureMesh(tree, look)(view), lines: [title, count(region.sourceTriangles)] }];
   for (const level of region.levels.filter(({ kind }) => kind !== 'source')) {

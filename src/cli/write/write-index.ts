@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { boxCenter } from '../../core/box';
 import { FORMAT_VERSION, mapUris } from '../../levels/tileset/format';
 import type { PartTable, RegionRecord, TileJson, TilesetJson, TilesetRecord } from '../../levels/tileset/format';
-import { centerOf } from '../make/space';
 import type { BuiltLevel, BuiltRegion } from './built-region';
 import { INDEX_NAME, TILES_FOLDER, type Store } from './store';
 
@@ -58,7 +58,7 @@ function toTileset(root: BuiltRegion, aboveError: number, link: Link, r3fLod: Ti
 /** A tile with nothing to draw has its parent's error, so that a viewer which has come this far goes on. */
 function toTile(region: BuiltRegion, aboveError: number, link: Link): TileJson {
   const { bounds, index } = region;
-  const [x, y, z] = centerOf(bounds);
+  const [x, y, z] = boxCenter(bounds);
   const [halfX, halfY, halfZ] = [bounds[3] - x, bounds[4] - y, bounds[5] - z];
   const boundingVolume = { box: [x, 0 - z, y, halfX, 0, 0, 0, halfZ, 0, 0, 0, halfY] };
   const chosen = chooseTiles(region, aboveError);

@@ -1,4 +1,4 @@
-import { emptyBox, type Box } from '../../core/box';
+import { boxCenter, emptyBox, type Box } from '../../core/box';
 import type { Primitive } from '../source-model';
 
 /** Triangles of any number of materials in one buffer, so that work on them costs nothing for each material. */
@@ -139,7 +139,7 @@ export function measureBounds({ vertices, layout }: JoinedMesh): Box {
 
 /** Of the least sphere round the centre of `box` that holds the mesh. */
 export function measureRadius({ vertices, layout }: JoinedMesh, box: Readonly<Box>): number {
-  const [x, y, z] = [0, 1, 2].map((axis) => (box[axis] + box[axis + 3]) / 2);
+  const [x, y, z] = boxCenter(box);
   let squared = 0;
   for (let at = 0; at < vertices.length; at += layout.stride) {
     squared = Math.max(squared, (vertices[at] - x) ** 2 + (vertices[at + 1] - y) ** 2 + (vertices[at + 2] - z) ** 2);

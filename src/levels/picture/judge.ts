@@ -1,3 +1,4 @@
+import { boxCenter } from '../../core/box';
 import { crossEdges, measureBounds, measureRadius } from '../mesh/joined-mesh';
 import type { TriangleTree } from '../mesh/triangle-tree';
 import { measureOffPixels, type Picture } from '../off-pixels';
@@ -59,7 +60,7 @@ export class Judge {
     const box = measureBounds(source.mesh);
     this.options = options;
     this.sources = [{ subject: pictureMesh(source, look), error: 0 }];
-    this.center = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
+    this.center = boxCenter(box);
     this.radius = measureRadius(source.mesh, box);
     this.directions = shuffle(outsideDirections(source.mesh, look, options.directions), DIRECTION_STEP);
     this.spots = shuffle(spreadSpots(source, this.directions.length), SPOT_STEP);

@@ -1,3 +1,4 @@
+import { boxCenter } from '../../core/box';
 import { measureFaces } from '../mesh/faces';
 import { countVertices, extractMesh, measureBounds, measureRadius } from '../mesh/joined-mesh';
 import { buildTriangleTree } from '../mesh/triangle-tree';
@@ -27,7 +28,7 @@ export function keepSeenSides(shell: Shell, { directions, showsBacks }: Surround
     textures: [],
   });
   const box = measureBounds(shell);
-  const center: Vector = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
+  const center = boxCenter(box);
   const diameter = 2 * measureRadius(shell, box);
   const sizePx = Math.min(MOST_PICTURE_PX, Math.ceil(diameter / leastPixelSize));
   const pixelSize = diameter / sizePx;

@@ -1,4 +1,4 @@
-import { boxRadius, emptyBox, growBoxByPoints, type Box } from '../../core/box';
+import { boxCenter, boxRadius, emptyBox, growBoxByPoints, type Box } from '../../core/box';
 import { SharedPool } from '../../core/shared-pool';
 import type { Steps } from '../../core/sliced-jobs';
 import { listSource, type LevelTree } from '../../levels/level-tree';
@@ -79,7 +79,7 @@ export class Model {
   }
 
   private growRadius(positions: Float32Array): void {
-    const [x, y, z] = [0, 1, 2].map((axis) => (this.bounds[axis] + this.bounds[axis + 3]) / 2);
+    const [x, y, z] = boxCenter(this.bounds);
     let squared = this.radius ** 2;
     for (let at = 0; at < positions.length; at += 3) {
       squared = Math.max(

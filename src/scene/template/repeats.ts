@@ -1,10 +1,8 @@
 import { Hasher } from '../../core/hasher';
+import { isWorthSharing } from '../../core/repeat-rule';
 import type { NodeWatch } from '../watch/node-watch';
 
-/** A repeated thing is shared, not merged, when it is this detailed and its other copies would add this many triangles... */
-const LEAST_REPEAT_TRIANGLES = 500;
-const LEAST_SAVED_TRIANGLES = 20_000;
-/** ...or when they would add this many, however plain it is. */
+/** A plain thing is shared when its other copies would add this many triangles. */
 const PLENTY_SAVED_TRIANGLES = 1_000_000;
 
 /** The highest nodes that hold the same meshes in the same poses as others do. */
@@ -33,9 +31,7 @@ export function findRepeats(root: NodeWatch, meshes: ReadonlySet<NodeWatch>): Se
   const repeats = new Set<NodeWatch>();
   const visit = (node: NodeWatch): void => {
     const { key = 0, triangles = 0 } = contents.get(node) ?? {};
-    const saved = triangles * ((counts.get(key) ?? 1) - 1);
-    if (saved >= (triangles >= LEAST_REPEAT_TRIANGLES ? LEAST_SAVED_TRIANGLES : PLENTY_SAVED_TRIANGLES))
-      repeats.add(node);
+    if (isWorthSharing(triangles, counts.get(key) ?? 1, PLENTY_SAVED_TRIANGLES)) repeats.add(node);
     else if (triangles > 0) node.children.forEach(visit);
   };
   visit(root);
