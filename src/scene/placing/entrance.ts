@@ -2,7 +2,7 @@ import type { Template } from '../template/template';
 import type { NodeWatch } from '../watch/node-watch';
 
 /** What one frame takes on of each, if it takes on nothing else. */
-const STAND_INS_PER_FRAME = 200;
+const STAND_INS_PER_FRAME = 300;
 const TRIANGLES_PER_FRAME = 30_000;
 
 /** Spreads the first appearance of many models over frames, as three measures and uploads each when it first draws it. */
