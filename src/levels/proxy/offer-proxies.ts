@@ -41,11 +41,8 @@ export function offerProxies(source: TriangleTree, look: Look, isHasty: boolean)
       showsBacks: materials.some(({ side }) => side !== 'front'),
     });
     if (isFlatOnly && !shells.isFlatSided) return;
-    for (const { shell: whole, distance } of shells.make(getStandIn().mesh, {
-      distance: error,
-      mostTriangles,
-      isFlatOnly,
-    })) {
+    const order = { distance: error, mostTriangles, isFlatOnly };
+    for (const { shell: whole, distance } of shells.make(getStandIn().mesh, order)) {
       const shell = sizePx >= SCREEN_PX ? splitLongEdges(whole, MOST_EDGE_PX * error) : whole;
       const charts = growCharts(shell, error);
       const texels = charts.reduce((sum, { view }) => sum + view.width * view.height, 0);

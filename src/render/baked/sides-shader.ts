@@ -18,29 +18,47 @@ const HEAD = /* glsl */ `${TINT}${MIX_SIDES}
     lodSideLights += outerProduct(light.color, max(light.direction * lodSideNormals, 0.0));
   }
 
-  // The square root of what a matte side gives off. Metal shows only the environment.
-  vec3 lodLightSide(vec3 albedo, vec3 normal, vec3 light, float metalness) {
-    light += ambientLightColor;
+  vec3 lodSkyLight(vec3 normal) {
+    vec3 light = ambientLightColor;
     #pragma unroll_loop_start
     for ( int i = 0; i < NUM_HEMI_LIGHTS; i ++ ) {
       light += getHemisphereLightIrradiance( hemisphereLights[ i ], normal );
     }
     #pragma unroll_loop_end
-    light *= 1.0 - metalness;
-    #ifdef USE_ENVMAP
-      light += getIBLIrradiance(normal);
-    #endif
-    return sqrt(light * BRDF_Lambert(albedo));
+    return light;
+  }
+
+  #ifdef USE_ENVMAP
+    #define lodEnvironmentLight getIBLIrradiance
+  #else
+    #define lodEnvironmentLight(normal) vec3(0.0)
+  #endif
+
+  // The square root of what a matte side gives off. Metal shows only the environment.
+  vec3 lodLightSide(vec3 albedo, vec3 normal, vec3 light, float metalness) {
+    return sqrt(((light + lodSkyLight(normal)) * (1.0 - metalness) + lodEnvironmentLight(normal)) * BRDF_Lambert(albedo));
   }`;
 
+const NOTE_OTHER_LIGHTS = /* glsl */ `
+  #if NUM_RECT_AREA_LIGHTS > 0 && defined(RE_Direct_RectArea)
+    PhysicalMaterial lodWhite = material;
+    lodWhite.diffuseContribution = vec3(PI);
+    for (int side = 0; side < 2; side++) {
+      ReflectedLight lit = ReflectedLight(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+      for (int at = 0; at < NUM_RECT_AREA_LIGHTS; at++)
+        RE_Direct_RectArea(rectAreaLights[at], geometryPosition, lodSideNormals[side], geometryViewDir, vec3(0.0), lodWhite, lit);
+      lodSideLights[side] += lit.directDiffuse;
+    }
+  #endif
+  #if NUM_LIGHT_PROBE_GRIDS > 0
+    // What the probes give the front stands for what they give the sides.
+    lodSideLights += outerProduct(max(irradiance - lodSkyLight(normal) - lodEnvironmentLight(normal), 0.0), vec2(1.0));
+  #endif`;
+
 const MIX_FACES = /* glsl */ `
-  #if defined(lodLitSides)
-    // The corners have lit them.
-  #elif NUM_RECT_AREA_LIGHTS + NUM_LIGHT_PROBE_GRIDS > 0
-    // These lights are known for the front alone.
-    vec3 lodFrontLight = sqrt((reflectedLight.directDiffuse + reflectedLight.indirectDiffuse) / (lodColor.rgb + 1e-4));
-    mat2x3 lodLitSides = mat2x3(lodFrontLight * lodSideAcross, lodFrontLight * lodSideUpward);
-  #else
+  // Unless the corners have lit them.
+  #ifndef lodLitSides
+    ${NOTE_OTHER_LIGHTS}
     mat2x3 lodLitSides = mat2x3(
       lodLightSide(pow2(lodSideAcross) * lodTint, lodSideNormals[0], lodSideLights[0], lodSurface.b),
       lodLightSide(pow2(lodSideUpward) * lodTint, lodSideNormals[1], lodSideLights[1], lodSurface.b));

@@ -1,27 +1,33 @@
+import { useThree } from '@react-three/fiber';
 import { ScreenLOD } from 'r3f-lod';
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import {
   ACESFilmicToneMapping,
   AgXToneMapping,
   BackSide,
   BoxGeometry,
+  Color,
   DoubleSide,
   Group,
   Mesh,
+  MeshLambertMaterial,
+  MeshPhongMaterial,
   MeshStandardMaterial,
   PlaneGeometry,
   PMREMGenerator,
+  Scene,
   SphereGeometry,
   type BufferGeometry,
   type MeshStandardMaterialParameters,
 } from 'three';
 import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
+import { LightProbeGridWebGL } from 'three/addons/lighting/LightProbeGridWebGL.js';
+import { RectAreaLightUniformsLib } from 'three/addons/lights/RectAreaLightUniformsLib.js';
 import { expect, test } from 'vitest';
 import { createBuilding } from '../../../scenes/park/building';
 import { createRandom } from '../../../scenes/random';
-import { measureOffPixels } from '../../../src/levels/off-pixels';
 import type { Picture, TestStageOptions } from '../../support/stage';
-import { countLit, openWorld, type WorldStage } from './world-stage';
+import { countLit, expectSamePicture, openWorld, type WorldStage } from './world-stage';
 
 const VIEW: TestStageOptions = { width: 160, height: 120, camera: { fov: 50, position: [0, 4, 14] } };
 const SUN = <directionalLight position={[3, 5, -2]} intensity={3} castShadow />;
@@ -228,7 +234,7 @@ test.each<[string, ReactNode, TestStageOptions?]>([
     const expected = await world.plain(light(<primitive object={tinted} />));
     await world.show(light(<ScreenLOD object={building} color="#fa8" />));
     expect(world.stage.drawn.triangles).toBeLessThan(200);
-    expect(measureOffPixels(expected, world.stage.pixels()).count / countLit(expected)).toBeLessThan(0.06);
+    expectSamePicture(world.stage.pixels(), expected, 0.06);
   }
 });
 
@@ -250,4 +256,39 @@ test('a proxy with one map looks the same at its corners and in its pixels, unde
     return world.stage.pixels();
   };
   expect(differenceOf(await draw(null), await draw(<pointLight intensity={0} />))).toBeLessThanOrEqual(8);
+});
+
+RectAreaLightUniformsLib.init();
+
+/** A grid of light probes under an orange sky. */
+function Probes() {
+  const renderer = useThree((state) => state.gl);
+  const grid = useMemo(() => {
+    const probes = new LightProbeGridWebGL(200, 200, 200, 2, 2, 2);
+    probes.bake(renderer, Object.assign(new Scene(), { background: new Color('#c84') }));
+    return probes;
+  }, [renderer]);
+  return <primitive object={grid} />;
+}
+
+test.each([
+  ['Lambert', MeshLambertMaterial, NOON],
+  ['Phong', MeshPhongMaterial, <spotLight position={[10, 90, 30]} intensity={20_000} />],
+  ['standard', MeshStandardMaterial, <rectAreaLight args={['#fff', 3, 200, 200]} position={[0, 20, 120]} />],
+  ['probe-lit', MeshStandardMaterial, <Probes />],
+])('the recesses of a %s proxy are lit by any kind of light', async (_name, Material, light) => {
+  const camera = { fov: 8, position: [300, 300, 600] as const, near: 10, far: 2000 };
+  const world = await openWorld({ ...VIEW, gl: { antialias: true }, camera });
+  const building = new Mesh(createBuilding(10, createRandom(1)).geometry, new Material({ vertexColors: true }));
+  const lit = (model: ReactNode) => (
+    <>
+      {light}
+      {SKY}
+      {model}
+    </>
+  );
+  const expected = await world.plain(lit(<primitive object={building} />));
+  await world.show(lit(<ScreenLOD object={building} />));
+  expect(world.stage.drawn.triangles).toBeLessThan(200);
+  expectSamePicture(world.stage.pixels(), expected, 0.12);
 });
