@@ -31,7 +31,7 @@ export const CASES: Record<string, Case> = {
   },
   town: {
     createScene: (small) => loadTown(small ? { copies: 20 } : {}),
-    setups: [...WEBGL_SETUPS, 'instanced-by-shape'],
+    setups: [...WEBGL_SETUPS, 'instanced-by-shape', 'meshlets'],
     needsModels: true,
   },
   forest: {
