@@ -29,10 +29,8 @@ export function bakeProxy(shell: Shell, charts: Chart[], source: BakeSource, dis
   const cutOut = baked.reduce((sum, { texels, emptyTexels }) => sum + emptyTexels - CUT_OUT_SHARE * texels, 0) > 0;
   if (cutOut) for (const chart of baked) chart.relief = undefined;
   const hasOneMap = fitsOneMap(baked);
-  for (const chart of cutOut ? [] : baked) {
-    if (hasOneMap) chart.relief &&= mergeSlants(chart.relief);
-    writeRelief(chart.maps, chart.relief);
-  }
+  if (hasOneMap) for (const chart of baked) chart.relief &&= mergeSlants(chart.relief);
+  if (!cutOut) for (const chart of baked) writeRelief(chart.maps, chart.relief);
   const packed = baked.map((chart): PackedChart => ({ chart, x: 0, y: 0, w: chart.view.width, h: chart.view.height }));
   const { w: width, h: height } = potpack(packed);
   const maps: BakedMaps = createMaps(width, height, source.materials);

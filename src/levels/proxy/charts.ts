@@ -1,4 +1,4 @@
-import { measureFaces, type Faces } from '../mesh/faces';
+import { measureFaces, nextCorner, type Faces } from '../mesh/faces';
 import { countVertices } from '../mesh/joined-mesh';
 import { dot, mix, viewFrom, type Vector, type View } from '../picture/view';
 import { meanNormal } from './planes';
@@ -79,7 +79,7 @@ function fitView({ vertices, indices, layout }: Shell, triangles: number[], toEy
   const xs = corners.map((at) => dot(upright.right, vertices, at));
   const ys = corners.map((at) => dot(upright.up, vertices, at));
   const turns = corners.slice(0, TURNS_TRIED).map((_, at) => {
-    const next = at % 3 === 2 ? at - 2 : at + 1;
+    const next = nextCorner(at);
     return Math.atan2(ys[next] - ys[at], xs[next] - xs[at]);
   });
   const toTexels = (length: number): number => 2 * Math.ceil(length / pixelSize / 2 + GUTTER_TEXELS);

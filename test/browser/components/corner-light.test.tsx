@@ -204,6 +204,14 @@ test("a far proxy's highlights are worked out at its corners, and it looks the s
 
 const NOON = <directionalLight position={[0, 5, 0.5]} intensity={3} />;
 
+const underSky = (lights: ReactNode, model: ReactNode) => (
+  <>
+    {lights}
+    {SKY}
+    {model}
+  </>
+);
+
 test.each<[string, ReactNode, TestStageOptions?]>([
   ['a low sun', SUN],
   ['a sun overhead, which lights only the sills', NOON],
@@ -221,18 +229,11 @@ test.each<[string, ReactNode, TestStageOptions?]>([
     building.geometry,
     new MeshStandardMaterial({ vertexColors: true, roughness: 0.8, color: '#fa8' }),
   );
-  const light = (model: ReactNode) => (
-    <>
-      {lights}
-      {SKY}
-      {model}
-    </>
-  );
   for (const fov of [8, 22]) {
     const camera = { fov, position: [300, 300, 600] as const, near: 10, far: 2000 };
     const world = await openWorld({ ...VIEW, gl: { antialias: true }, camera, ...options });
-    const expected = await world.plain(light(<primitive object={tinted} />));
-    await world.show(light(<ScreenLOD object={building} color="#fa8" />));
+    const expected = await world.plain(underSky(lights, <primitive object={tinted} />));
+    await world.show(underSky(lights, <ScreenLOD object={building} color="#fa8" />));
     expect(world.stage.drawn.triangles).toBeLessThan(200);
     expectSamePicture(world.stage.pixels(), expected, 0.06);
   }
@@ -280,15 +281,8 @@ test.each([
   const camera = { fov: 8, position: [300, 300, 600] as const, near: 10, far: 2000 };
   const world = await openWorld({ ...VIEW, gl: { antialias: true }, camera });
   const building = new Mesh(createBuilding(10, createRandom(1)).geometry, new Material({ vertexColors: true }));
-  const lit = (model: ReactNode) => (
-    <>
-      {light}
-      {SKY}
-      {model}
-    </>
-  );
-  const expected = await world.plain(lit(<primitive object={building} />));
-  await world.show(lit(<ScreenLOD object={building} />));
+  const expected = await world.plain(underSky(light, <primitive object={building} />));
+  await world.show(underSky(light, <ScreenLOD object={building} />));
   expect(world.stage.drawn.triangles).toBeLessThan(200);
   expectSamePicture(world.stage.pixels(), expected, 0.12);
 });
