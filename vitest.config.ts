@@ -24,7 +24,12 @@ declare module 'vitest/browser' {
 
 /** Generous, because a software renderer on a busy machine is slow. */
 const TIMEOUT_MS = 180_000;
-const shared = { testTimeout: TIMEOUT_MS, hookTimeout: TIMEOUT_MS, provide: { modelFiles: listModelFiles() } };
+const shared = {
+  testTimeout: TIMEOUT_MS,
+  hookTimeout: TIMEOUT_MS,
+  provide: { modelFiles: listModelFiles() },
+  tags: [{ name: 'models', description: 'Needs the folder that R3F_LOD_MODELS names.' }],
+};
 
 export default defineConfig({
   test: {

@@ -5,7 +5,8 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { MeshBVH } from 'three-mesh-bvh';
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { describeRealModels } from '../../support/real-models';
 import { createArm, createSheet } from './figures';
 import { Lights } from './subjects';
 import { countLit, expectSamePicture, isBlue, isRed, openWorld, PLAN_VIEW, refTo } from './world-stage';
@@ -200,38 +201,40 @@ function Playing({ clip, share, ...props }: ScreenLODProps & { clip: string; sha
   return <ScreenLOD ref={ref} onLoad={({ animations }) => setClips(animations)} {...props} />;
 }
 
-test.each(inject('modelFiles').filter((file) => file.startsWith('animated/')))(
-  '%s looks the same through its clips, with fewer triangles when small',
-  async (file) => {
-    const src = `/models/${file}`;
-    const { scene, animations } = await new GLTFLoader().loadAsync(src);
-    scene.traverse((object) => (object.frustumCulled = false));
-    const { center, radius } = new THREE.Box3().setFromObject(scene, true).getBoundingSphere(new THREE.Sphere());
-    const mixer = new THREE.AnimationMixer(scene);
-    for (const [sizePx, ceiling] of [
-      [150, 0.12],
-      [40, 0.2],
-      [12, 0.35],
-    ]) {
-      const camera = { zoom: sizePx / 2 / radius, near: -9 * radius, far: 9 * radius };
-      const view = { width: sizePx + 20, height: sizePx + 20, orthographic: true, camera, gl: { antialias: true } };
-      const [plain, world] = [await openWorld(view), await openWorld(view)];
-      for (const { stage } of [plain, world]) {
-        stage.camera.position.set(0.6, 0.3, 1).multiplyScalar(radius).add(center);
-        stage.camera.lookAt(center);
+describeRealModels((files) => {
+  test.each(files.filter((file) => file.startsWith('animated/')))(
+    '%s looks the same through its clips, with fewer triangles when small',
+    async (file) => {
+      const src = `/models/${file}`;
+      const { scene, animations } = await new GLTFLoader().loadAsync(src);
+      scene.traverse((object) => (object.frustumCulled = false));
+      const { center, radius } = new THREE.Box3().setFromObject(scene, true).getBoundingSphere(new THREE.Sphere());
+      const mixer = new THREE.AnimationMixer(scene);
+      for (const [sizePx, ceiling] of [
+        [150, 0.12],
+        [40, 0.2],
+        [12, 0.35],
+      ]) {
+        const camera = { zoom: sizePx / 2 / radius, near: -9 * radius, far: 9 * radius };
+        const view = { width: sizePx + 20, height: sizePx + 20, orthographic: true, camera, gl: { antialias: true } };
+        const [plain, world] = [await openWorld(view), await openWorld(view)];
+        for (const { stage } of [plain, world]) {
+          stage.camera.position.set(0.6, 0.3, 1).multiplyScalar(radius).add(center);
+          stage.camera.lookAt(center);
+        }
+        for (const clip of animations.slice(0, 2)) {
+          mixer.stopAllAction().clipAction(clip).play();
+          mixer.setTime(0.4 * clip.duration);
+          const expected = await plain.plain(lit(<primitive object={scene} />));
+          await world.show(lit(<Playing src={src} clip={clip.name} share={0.4} />));
+          await world.settle();
+          expectSamePicture(world.stage.pixels(), expected, ceiling);
+        }
+        if (sizePx === 12) expect(world.stage.drawn.triangles).toBeLessThan(plain.stage.drawn.triangles / 2);
       }
-      for (const clip of animations.slice(0, 2)) {
-        mixer.stopAllAction().clipAction(clip).play();
-        mixer.setTime(0.4 * clip.duration);
-        const expected = await plain.plain(lit(<primitive object={scene} />));
-        await world.show(lit(<Playing src={src} clip={clip.name} share={0.4} />));
-        await world.settle();
-        expectSamePicture(world.stage.pixels(), expected, ceiling);
-      }
-      if (sizePx === 12) expect(world.stage.drawn.triangles).toBeLessThan(plain.stage.drawn.triangles / 2);
-    }
-  },
-);
+    },
+  );
+});
 
 test('stats count the draws of animated meshes', async () => {
   const world = await openWorld(PLAN_VIEW);

@@ -1,13 +1,14 @@
 import { ScreenLOD } from 'r3f-lod';
 import type { ReactNode } from 'react';
 import { Box3, Vector3, type Object3D } from 'three';
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { SceneClock } from '../../../scenes/Copies';
 import { KitModels } from '../../../scenes/KitModels';
 import { loadModel } from '../../../scenes/load-model';
 import { createPark } from '../../../scenes/park';
 import { PITCH_M } from '../../../scenes/park/plan';
 import { listMeshes } from '../../../scenes/scene-data';
+import { describeRealModels } from '../../support/real-models';
 import { Lights } from '../components/subjects';
 import { openWorld } from '../components/world-stage';
 import { comparePath, createPath, PATH_VIEW, type Pose } from './camera-path';
@@ -64,17 +65,19 @@ function asEstate(building: Object3D): ReactNode {
   return <ScreenLOD object={building} instances={instances} />;
 }
 
-test.runIf(inject('modelFiles').includes(BIM_FILE)).each([
-  ['element by element', asElements],
-  ['whole', (building: Object3D) => <ScreenLOD object={building} />],
-  ['whole, with some walls hidden and some ghosted', withStyledWalls],
-  ['whole, among its copies', asEstate],
-])('so do paths inside a real building and round it, mounted %s', async (_how, mount) => {
-  const building = await loadModel(BIM_FILE);
-  const bounds = new Box3().setFromObject(building);
-  const rooms = bounds.clone().expandByVector(bounds.getSize(new Vector3()).multiplyScalar(-0.2));
-  const grounds = rooms.clone().expandByVector(new Vector3(20, 0, 20));
-  const paths = [createPath(1, rooms, rooms, 6), createPath(2, grounds, rooms, 6)];
-  const [indoors] = await expectSameFrames(mount(building), paths);
-  expect(indoors).toBeGreaterThan(LEAST_CULLED_SHARE_INDOORS);
+describeRealModels(() => {
+  test.each([
+    ['element by element', asElements],
+    ['whole', (building: Object3D) => <ScreenLOD object={building} />],
+    ['whole, with some walls hidden and some ghosted', withStyledWalls],
+    ['whole, among its copies', asEstate],
+  ])('so do paths inside a real building and round it, mounted %s', async (_how, mount) => {
+    const building = await loadModel(BIM_FILE);
+    const bounds = new Box3().setFromObject(building);
+    const rooms = bounds.clone().expandByVector(bounds.getSize(new Vector3()).multiplyScalar(-0.2));
+    const grounds = rooms.clone().expandByVector(new Vector3(20, 0, 20));
+    const paths = [createPath(1, rooms, rooms, 6), createPath(2, grounds, rooms, 6)];
+    const [indoors] = await expectSameFrames(mount(building), paths);
+    expect(indoors).toBeGreaterThan(LEAST_CULLED_SHARE_INDOORS);
+  });
 });

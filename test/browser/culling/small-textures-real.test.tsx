@@ -1,7 +1,8 @@
 import { ScreenLOD } from 'r3f-lod';
 import { Box3, Sphere } from 'three';
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { loadModel } from '../../../scenes/load-model';
+import { describeRealModels } from '../../support/real-models';
 import { Lights } from '../components/subjects';
 import { expectSamePicture, openWorld } from '../components/world-stage';
 import { watchTextures } from './resident-textures';
@@ -15,9 +16,8 @@ const FILES = [
 /** A model's bounding sphere is then 60 px across. */
 const RADII_AWAY = 6.2;
 
-test.each(FILES.filter((file) => inject('modelFiles').includes(file)))(
-  'from afar, %s looks the same with a fraction of its texels',
-  async (file) => {
+describeRealModels(() => {
+  test.each(FILES)('from afar, %s looks the same with a fraction of its texels', async (file) => {
     const view = { width: 100, height: 100, camera: { fov: 30, near: 0.001, far: 1e6 } };
     const world = await openWorld(view);
     const { stage } = world;
@@ -47,5 +47,5 @@ test.each(FILES.filter((file) => inject('modelFiles').includes(file)))(
     );
     expectSamePicture(picture, expected);
     expect(texels).toBeLessThan(textures.texels() / 8);
-  },
-);
+  });
+});

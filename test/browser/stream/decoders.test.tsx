@@ -1,5 +1,6 @@
-import { afterEach, expect, inject, onTestFinished, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { ModelLoader } from '../../../src/stream/model-loader';
+import { describeRealModels } from '../../support/real-models';
 import { createStage } from '../../support/stage';
 import { serve, triangleFiles, type Files } from './files';
 import dracoUrl from './fixtures/ball-draco.glb?url';
@@ -96,11 +97,13 @@ test.each(['Draco', 'meshopt'])('damaged %s data is an error', async (kind) => {
   await expect((await open(files)).draw()).rejects.toThrow(/\/site\/model could not be read \((?!\[object)/);
 });
 
-test.each(inject('modelFiles').filter((file) => /^(formats|animated)\/.*\.gl(b|tf)$/.test(file)))(
-  '%s loads and draws',
-  async (file) => {
-    const { stage, draw } = await open();
-    stage.camera.position.z = 500;
-    expect((await draw(`/models/${file}`)).draws).toBeGreaterThan(0);
-  },
-);
+describeRealModels((files) => {
+  test.each(files.filter((file) => /^(formats|animated)\/.*\.gl(b|tf)$/.test(file)))(
+    '%s loads and draws',
+    async (file) => {
+      const { stage, draw } = await open();
+      stage.camera.position.z = 500;
+      expect((await draw(`/models/${file}`)).draws).toBeGreaterThan(0);
+    },
+  );
+});

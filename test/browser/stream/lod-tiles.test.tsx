@@ -4,8 +4,9 @@ import { GLTFExtensionsPlugin, ReorientationPlugin } from '3d-tiles-renderer/thr
 import { LODTiles, type LODTilesProps } from 'r3f-lod/tiles';
 import { StrictMode, type ReactNode } from 'react';
 import { Box3, Sphere, Vector3 } from 'three';
-import { beforeEach, expect, inject, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import type { Fault } from '../../../bench/streaming/server';
+import { describeRealModels } from '../../support/real-models';
 import { expectSamePicture } from '../components/world-stage';
 import { Host, listRegions } from './host';
 import { aim, countHoles, Daylight, openTown, OVERHEAD, rest, STREET, streaming, Town } from './town';
@@ -133,49 +134,51 @@ test('a tileset that is too new, or holds itself, is refused with its URL and th
   expect((await host.requests()).length).toBeLessThan(8);
 });
 
-const samples = inject('modelFiles').filter((path) => /^tilesets\/[^/]+\/tileset\.json$/.test(path));
-test.skipIf(samples.length === 0).each(samples)('%s is drawn as the stock library draws it', async (path) => {
-  const world = await openTown(OVERHEAD, {}, { width: 256, height: 256, camera: { fov: 50, near: 0.05, far: 5000 } });
-  const bounds = new Box3();
-  await world.show(lit({ src: `/models/${path}`, onLoad: (tileset) => bounds.copy(tileset.bounds) }));
-  const { center, radius } = bounds.getBoundingSphere(new Sphere());
-  aim(
-    world,
-    center
-      .clone()
-      .addScaledVector(new Vector3(0.6, 0.9, 1.1), radius)
-      .toArray(),
-    center.toArray(),
-  );
-  await world.settle();
-  const actual = world.stage.pixels();
-  await world.stage.save(`tiles-${path.split('/')[1]}`);
-  expect(world.errors).toEqual([]);
+describeRealModels((files) => {
+  const samples = files.filter((path) => /^tilesets\/[^/]+\/tileset\.json$/.test(path));
+  test.each(samples)('%s is drawn as the stock library draws it', async (path) => {
+    const world = await openTown(OVERHEAD, {}, { width: 256, height: 256, camera: { fov: 50, near: 0.05, far: 5000 } });
+    const bounds = new Box3();
+    await world.show(lit({ src: `/models/${path}`, onLoad: (tileset) => bounds.copy(tileset.bounds) }));
+    const { center, radius } = bounds.getBoundingSphere(new Sphere());
+    aim(
+      world,
+      center
+        .clone()
+        .addScaledVector(new Vector3(0.6, 0.9, 1.1), radius)
+        .toArray(),
+      center.toArray(),
+    );
+    await world.settle();
+    const actual = world.stage.pixels();
+    await world.stage.save(`tiles-${path.split('/')[1]}`);
+    expect(world.errors).toEqual([]);
 
-  // The stock library draws nothing of a tile with several contents.
-  if (path.includes('houses-trees')) return expect(world.stage.drawn.triangles).toBe(10_868);
+    // The stock library draws nothing of a tile with several contents.
+    if (path.includes('houses-trees')) return expect(world.stage.drawn.triangles).toBe(10_868);
 
-  const stock = new TilesRenderer(`/models/${path}`);
-  const isOnEarth = !path.includes('1.1-');
-  const plugins = [
-    new ImplicitTilingPlugin(),
-    new GLTFExtensionsPlugin({ autoDispose: false }),
-    new ReorientationPlugin({ recenter: isOnEarth }),
-  ];
-  for (const plugin of plugins) stock.registerPlugin(plugin);
-  stock.setCamera(world.stage.camera);
-  stock.setResolution(world.stage.camera, 256, 256);
-  await world.plain(
-    <>
-      <Daylight />
-      <primitive object={stock.group} />
-    </>,
-  );
-  let quietFrames = 0;
-  await world.stage.stepUntil(() => {
-    stock.update();
-    return (quietFrames = stock.root && stock.loadProgress === 1 ? quietFrames + 1 : 0) > 5;
+    const stock = new TilesRenderer(`/models/${path}`);
+    const isOnEarth = !path.includes('1.1-');
+    const plugins = [
+      new ImplicitTilingPlugin(),
+      new GLTFExtensionsPlugin({ autoDispose: false }),
+      new ReorientationPlugin({ recenter: isOnEarth }),
+    ];
+    for (const plugin of plugins) stock.registerPlugin(plugin);
+    stock.setCamera(world.stage.camera);
+    stock.setResolution(world.stage.camera, 256, 256);
+    await world.plain(
+      <>
+        <Daylight />
+        <primitive object={stock.group} />
+      </>,
+    );
+    let quietFrames = 0;
+    await world.stage.stepUntil(() => {
+      stock.update();
+      return (quietFrames = stock.root && stock.loadProgress === 1 ? quietFrames + 1 : 0) > 5;
+    });
+    expectSamePicture(actual, await world.frame());
+    stock.dispose();
   });
-  expectSamePicture(actual, await world.frame());
-  stock.dispose();
 });

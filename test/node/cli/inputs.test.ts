@@ -9,6 +9,7 @@ import { PLYExporter } from 'three/examples/jsm/exporters/PLYExporter.js';
 import { STLExporter } from 'three/examples/jsm/exporters/STLExporter.js';
 import { describe, expect, it } from 'vitest';
 import { modelsFolder } from '../../../scripts/models-folder';
+import { describeRealModels } from '../../support/real-models';
 import { io, makeDocument, makeFolder, makeGlb, makeRamp } from './files';
 import { buildAndOpen, readMesh, start } from './output';
 
@@ -86,7 +87,7 @@ describe('ordinary files', () => {
   });
 });
 
-describe.runIf(modelsFolder)('real files', () => {
+describeRealModels(() => {
   it.each([
     ['formats/ktx2/AnisotropyBarnLamp.gltf', 10_203],
     ['formats/meshopt-site.glb', 19_413],

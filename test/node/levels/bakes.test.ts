@@ -16,6 +16,7 @@ import { viewFrom, type View } from '../../../src/levels/picture/view';
 import { pictureProxy } from '../../../src/levels/proxy/picture-proxy';
 import type { SourceModel } from '../../../src/levels/source-model';
 import { readModel } from '../../support/read-model';
+import { describeRealModels } from '../../support/real-models';
 import { bumpyTile, countOf, faces, levelsAt, material, model, primitive, regionsOf, seeded } from './models';
 
 const WALL = material({ color: [0.7, 0.6, 0.5] });
@@ -227,9 +228,8 @@ describe('the choice of levels', () => {
   });
 });
 
-it.runIf(process.env.R3F_LOD_MODELS)(
-  'a low, walled site passes at 40 px from just over the horizon',
-  async () => {
+describeRealModels(() => {
+  it('a low, walled site passes at 40 px from just over the horizon', async () => {
     const input = await readModel(join(process.env.R3F_LOD_MODELS!, 'formats/meshopt-site.glb'));
     const tree = await buildLevelTree(input);
     const pixelSize = (2 * tree.radius) / 40;
@@ -242,6 +242,5 @@ it.runIf(process.env.R3F_LOD_MODELS)(
         expect(offShare(source(view), level(view))).toBeLessThan(0.2);
       }
     }
-  },
-  30_000,
-);
+  }, 30_000);
+});
