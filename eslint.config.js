@@ -7,15 +7,16 @@ import typescript from 'typescript-eslint';
 const MAY_IMPORT = {
   core: [],
   levels: ['core'],
-  stream: ['core', 'levels'],
-  render: ['core', 'levels', 'stream'],
-  worker: ['levels'],
-  scene: ['core', 'levels', 'stream', 'render', 'worker'],
-  react: ['core', 'levels', 'stream', 'render', 'scene'],
-  debug: ['core', 'levels', 'stream', 'render', 'scene', 'react'],
-  tiles: ['core', 'levels', 'stream', 'render', 'scene', 'react'],
-  cli: ['core', 'levels'],
-  node: ['core', 'levels', 'cli'],
+  formats: ['core', 'levels'],
+  stream: ['core', 'levels', 'formats'],
+  render: ['core', 'levels', 'formats', 'stream'],
+  worker: ['levels', 'formats'],
+  scene: ['core', 'levels', 'formats', 'stream', 'render', 'worker'],
+  react: ['core', 'levels', 'formats', 'stream', 'render', 'scene'],
+  debug: ['core', 'levels', 'formats', 'stream', 'render', 'scene', 'react'],
+  tiles: ['core', 'levels', 'formats', 'stream', 'render', 'scene', 'react'],
+  cli: ['core', 'levels', 'formats'],
+  node: ['core', 'levels', 'formats', 'cli'],
 };
 
 const DOM_GLOBALS = ['window', 'document', 'navigator', 'location', 'requestAnimationFrame', 'devicePixelRatio'];

@@ -1,3 +1,6 @@
+// First, or Node meets React Three Fiber's `require('three')` while three is still waiting to run.
+import 'three';
+
 export type { LODPartInfo } from './core/part-info';
 export type { ForcedLevel, LODBudget, LODSettings } from './core/settings';
 export { createLODStore, type LODState, type LODStats, type LODStore, type LODStreamingStats } from './core/store';

@@ -7,12 +7,14 @@ import { createRoot } from 'react-dom/client';
 import { PMREMGenerator, Sphere } from 'three';
 import { RoomEnvironment } from 'three/examples/jsm/environments/RoomEnvironment.js';
 
-const file = new URLSearchParams(location.search).get('file') ?? 'tileset.json';
-document.title = `${file} - r3f-lod`;
+const query = new URLSearchParams(location.search);
+const file = query.get('file') ?? 'tileset.json';
+const title = query.get('title') ?? file;
+document.title = `${title} - r3f-lod`;
 
 function Viewer(): ReactNode {
   const [sphere, setSphere] = useState(() => new Sphere());
-  const [status, setStatus] = useState(`Loading ${file}`);
+  const [status, setStatus] = useState(`Loading ${title}`);
   return (
     <>
       <Canvas frameloop="demand" scene={{ environmentIntensity: 0.4 }}>

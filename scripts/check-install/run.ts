@@ -59,7 +59,7 @@ const CHECKS: Record<string, () => unknown> = {
 
   node() {
     const entries = ['r3f-lod', 'r3f-lod/debug', 'r3f-lod/tiles', 'r3f-lod/node'];
-    getVite().run('node', '--input-type=module', '-e', entries.map((name) => `import '${name}';`).join(''));
+    for (const entry of entries) getVite().run('node', '--input-type=module', '-e', `import '${entry}';`);
   },
 
   async command() {

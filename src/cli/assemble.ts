@@ -1,4 +1,4 @@
-import type { PartRow } from '../levels/tileset/format';
+import type { PartRow } from '../formats/tileset/format';
 import { toPrintable } from './errors';
 import type { InputFile } from './find-inputs';
 import { gather, type Gathering } from './gather';

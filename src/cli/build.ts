@@ -1,12 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { findInputs } from './find-inputs';
+import { findInputs, type InputFile } from './find-inputs';
 import type { Task } from './jobs/job';
 import { listRecordFiles, readRecord, type JobRecord } from './jobs/job-record';
 import { createQueueRunner } from './jobs/queue';
 import { createInlineRunner, createThreadRunner } from './jobs/runner';
 import { describeBuild, type BuildReport } from './report';
 import { resolveSettings, type Settings } from './settings';
+import { lockOutput, type Lock } from './write/lock';
 import { Store } from './write/store';
 import { checkOutput, tidy } from './write/tidy';
 
@@ -21,12 +22,14 @@ export interface BuildOptions extends Partial<Settings> {
   force?: boolean;
   /** `total` grows as the build finds out what else there is to do. */
   onProgress?: (progress: { done: number; total: number }) => void;
+  /** Told why the build is waiting: for another one in the same folder, or for Redis. */
+  onWait?: (reason: string) => void;
 }
 
 /** Turns model files, and folders of them, into one tileset. When it fails, an earlier one stays whole. */
 export async function build(inputs: string | readonly string[], options: BuildOptions): Promise<BuildReport> {
   const startMs = performance.now();
-  const { threads = availableParallelism(), queue, force = false, onProgress } = options;
+  const { threads = availableParallelism(), onWait } = options;
   if (!options.output) throw new RangeError('output must name a folder');
   if (!(Number.isInteger(threads) && threads >= 0))
     throw new RangeError(`threads must be a whole number, not ${threads}`);
@@ -34,8 +37,24 @@ export async function build(inputs: string | readonly string[], options: BuildOp
   const store = new Store(resolve(options.output));
   await checkOutput(store);
   const files = await findInputs([inputs].flat(), store.folder);
+  const lock = await lockOutput(store, () => onWait?.(`Another build is writing to ${store.folder}`));
+  try {
+    const report = await buildFiles(files, settings, { ...options, threads }, store, lock);
+    return { ...report, seconds: (performance.now() - startMs) / 1000 };
+  } finally {
+    await lock.release();
+  }
+}
+
+async function buildFiles(
+  files: InputFile[],
+  settings: Settings,
+  { threads, queue, force = false, onProgress, onWait }: BuildOptions & { threads: number },
+  store: Store,
+  lock: Lock,
+): Promise<Omit<BuildReport, 'seconds'>> {
   const runner = queue
-    ? await createQueueRunner(queue)
+    ? await createQueueRunner(queue, onWait)
     : threads > 0
       ? createThreadRunner(threads)
       : createInlineRunner();
@@ -60,6 +79,7 @@ export async function build(inputs: string | readonly string[], options: BuildOp
     // These bring three with them, and so load while the first thread starts.
     const [{ assemble }, { writeIndex }] = await Promise.all([import('./assemble'), import('./write/write-index')]);
     const { root, parts, warnings } = await assemble(files, settings, run);
+    lock.check();
     const published = writeIndex(root, { partKey: settings.partKey, parts }, store);
     await tidy(store, published, used);
     return {
@@ -68,7 +88,6 @@ export async function build(inputs: string | readonly string[], options: BuildOp
       parts: parts.length,
       jobs: jobs.total,
       reusedJobs,
-      seconds: (performance.now() - startMs) / 1000,
       warnings,
     };
   } finally {

@@ -1,5 +1,5 @@
 import { chainOf } from '../levels/level-tree';
-import type { TileLevel } from '../levels/tileset/format';
+import type { TileLevel } from '../formats/tileset/format';
 import { listRegions } from './write/built-region';
 
 const MOST_DECODED_BYTES = 256e6;

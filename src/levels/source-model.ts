@@ -57,6 +57,9 @@ export interface SourceMaterial {
   maps: Partial<Record<MapName, TextureUse>>;
 }
 
+/** A bake reflects as ordinary non-metals do, so it cannot stand for a specular colour above this. */
+export const MOST_BAKED_SPECULAR = 2;
+
 /** True for what can be seen through all over, as opposed to leaves whose outlines are blended. */
 export function isTinted({ blended, opacity }: SourceMaterial): boolean {
   return blended && opacity < 0.9;

@@ -1,5 +1,5 @@
 import { Group, type Texture } from 'three';
-import type { Recipe } from '../levels/builder';
+import type { Recipe } from '../worker/builder';
 
 /** The group of one of the kit's components, which looks after what is inside it. */
 export class KitGroup extends Group {}

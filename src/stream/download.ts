@@ -1,26 +1,25 @@
 import { DownloadError, readAnswer, type Download } from './answer';
-import { request, type FetchFunction } from './request';
+import { request, type RequestOptions } from './request';
 
 const FIRST_WAIT_MS = 200;
 const LONGEST_WAIT_MS = 30_000;
 
-export interface DownloadOptions {
-  signal: AbortSignal;
+/** Makes one attempt. Null leaves it to the kit. */
+export type Send = (attempt: number) => Promise<Response> | null;
+
+export interface DownloadOptions extends RequestOptions {
   mostRetries: number;
-  fetch?: FetchFunction;
-  /** To a first request that has been made already. */
-  answer?: Promise<Response>;
+  /** For a request that has been made already, or that a plugin makes. */
+  send?: Send;
 }
 
 /** Tries again after failures that may pass, waiting twice as long each time, or as long as the server asks. */
-export async function download(
-  url: string,
-  { signal, mostRetries, fetch, answer }: DownloadOptions,
-): Promise<Download> {
+export async function download(url: string, options: DownloadOptions): Promise<Download> {
+  const { signal, mostRetries, send } = options;
   for (let retries = 0; ; retries++) {
     try {
       signal.throwIfAborted();
-      const result = await readAnswer(url, (retries === 0 && answer) || request(url, signal, fetch));
+      const result = await readAnswer(url, send?.(retries) ?? request(url, options));
       signal.throwIfAborted();
       return result;
     } catch (error) {

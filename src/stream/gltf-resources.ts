@@ -1,10 +1,11 @@
 import { Texture, type Loader } from 'three';
 import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
-import { isKtx2 } from '../levels/tileset/is-ktx2';
+import { toRoughness } from '../formats/gltf/specular-glossiness';
+import { isKtx2 } from '../formats/is-ktx2';
 import { nameOfUrl } from './answer';
-import { checkLength, type GltfJson } from './gltf-file';
-import { decodeBitmap } from './images';
+import { checkLength, type GltfJson } from '../formats/gltf/gltf-file';
+import { decodeBitmap, readBitmapTexels, toBitmap, toImageBlob } from './images';
 
 export interface ResourceRequest {
   baseUrl: string;
@@ -41,7 +42,13 @@ export function resourcesPlugin(parser: GLTFParser, request: ResourceRequest): G
   };
 
   const loadImage = async (index: number, loader: Loader): Promise<Texture> => {
-    const { uri, bufferView, mimeType, extras } = json.images[index];
+    const { uri, bufferView, mimeType, extras, glossiness } = json.images[index];
+    if (glossiness) {
+      const { image } = await parser.loadImageSource(glossiness.image, loader);
+      const bitmap = await toBitmap(toRoughness(readBitmapTexels(image as ImageBitmap), glossiness.factor));
+      request.onBitmap?.(bitmap);
+      return toTexture(bitmap);
+    }
     const bytes: ArrayBuffer = await (uri ? fetchBytes(uri) : parser.getDependency('bufferView', bufferView!));
     const ktx2Loader = isKtx2(new Uint8Array(bytes)) && parser.options.ktx2Loader;
     const texture = await decodeImage(bytes, mimeType, ktx2Loader || loader).catch((cause: unknown) => {
@@ -66,13 +73,12 @@ export function resourcesPlugin(parser: GLTFParser, request: ResourceRequest): G
 async function decodeImage(bytes: ArrayBuffer, type: string | undefined, loader: Loader): Promise<Texture> {
   if ('isKTX2Loader' in loader)
     return new Promise((resolve, reject) => (loader as unknown as KTX2Loader).parse(bytes, resolve, reject));
-  const blob = new Blob([bytes], { type });
-  if ('isImageBitmapLoader' in loader) {
-    const texture = new Texture(await decodeBitmap(blob));
-    texture.needsUpdate = true;
-    return texture;
-  }
+  if ('isImageBitmapLoader' in loader) return toTexture(await decodeBitmap(new Uint8Array(bytes), type));
   // A plugin's own loader, or three's for browsers without sound image bitmaps.
-  const url = URL.createObjectURL(blob);
+  const url = URL.createObjectURL(toImageBlob(new Uint8Array(bytes), type));
   return (loader as Loader<Texture>).loadAsync(url).finally(() => URL.revokeObjectURL(url));
+}
+
+function toTexture(bitmap: ImageBitmap): Texture {
+  return Object.assign(new Texture(bitmap), { needsUpdate: true });
 }

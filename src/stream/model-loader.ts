@@ -1,16 +1,15 @@
 import { Group, type AnimationClip, type Object3D, type WebGLRenderer } from 'three';
 import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { isBuiltTileset } from '../levels/tileset/read-index';
+import { isBuiltTileset } from '../formats/tileset/read-index';
 import { nameOfUrl } from './answer';
 import { Decoders } from './decoders';
 import { download } from './download';
-import { readGltfFile } from './gltf-file';
-import { PolicyError } from './page-policy';
-import { parseGltf } from './parse-gltf';
+import { readGltfFile } from '../formats/gltf/gltf-file';
+import { loadGltf } from './load-gltf';
 import type { FetchFunction } from './request';
 
 export interface ModelLoaderOptions {
-  /** Serves the file, its buffers and its textures. */
+  /** Serves every file on the origin of a component's `src`. */
   fetch?: FetchFunction;
   /** Called with each file's loader, after the kit's plugins and decoders are in place. */
   extendLoader?: (loader: GLTFLoader) => void;
@@ -19,6 +18,7 @@ export interface ModelLoaderOptions {
 /** The top of a tileset's index, not yet read. */
 export interface TilesetFile {
   json: unknown;
+  bytes: ArrayBuffer;
   /** As the app gave it, and after redirects. Both are absolute. */
   url: string;
   baseUrl: string;
@@ -29,6 +29,8 @@ export interface LoadedModel {
   scene: Object3D;
   tileset?: TilesetFile;
   animations: AnimationClip[];
+  /** The file's extensions that nothing has read. */
+  leftOut: string[];
   /** Frees the file's geometries, materials, textures and bitmaps. */
   dispose(): void;
 }
@@ -91,24 +93,21 @@ export class ModelLoader {
     const { signal } = lifetime;
     if (!URL.canParse(url, document.baseURI)) throw new Error('is not at a valid URL. Check its spelling.');
     const { href } = new URL(url, document.baseURI);
-    const options = { signal, fetch, mostRetries: MOST_RETRIES };
-    const { bytes, url: baseUrl } = await download(href, { ...options, answer });
+    const options = { src: href, signal, fetch, mostRetries: MOST_RETRIES };
+    const { bytes, url: baseUrl } = await download(href, {
+      ...options,
+      send: (attempt) => (attempt === 0 && answer) || null,
+    });
     const file = readGltfFile(bytes);
     if (isBuiltTileset(file.json)) {
-      return { scene: new Group(), animations: [], tileset: { json: file.json, url: href, baseUrl }, dispose() {} };
+      const tileset = { json: file.json, bytes, url: href, baseUrl };
+      return { scene: new Group(), animations: [], leftOut: [], tileset, dispose() {} };
     }
     const read = async (url: string): Promise<ArrayBuffer> => (await download(url, options)).bytes;
-    const request = { file, baseUrl, read, signal, onFailure, extendLoader, decoders: this.decoders };
-    try {
-      const { scene, animations } = await parseGltf(request);
-      return { scene, animations, dispose: lifetime.abort.bind(lifetime) };
-    } catch (cause) {
-      if (cause instanceof PolicyError) throw cause;
-      // Draco rejects with its worker's message.
-      const { message, error } = Object(cause) as { message?: string; error?: string };
-      throw new Error(`could not be read (${message ?? error ?? String(cause)}). Check it with the glTF Validator.`, {
-        cause,
-      });
-    }
+    const leftOut: string[] = [];
+    const onLeftOut = (extension: string): void => void leftOut.push(extension);
+    const request = { file, baseUrl, read, signal, onFailure, onLeftOut, extendLoader, decoders: this.decoders };
+    const { scene, animations } = await loadGltf(request);
+    return { scene, animations, leftOut, dispose: lifetime.abort.bind(lifetime) };
   }
 }

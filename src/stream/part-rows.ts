@@ -1,6 +1,6 @@
 import { Box3 } from 'three';
 import { readPartId, type LODPartInfo } from '../core/part-info';
-import type { PartRow, PartTable } from '../levels/tileset/format';
+import type { PartRow, PartTable } from '../formats/tileset/format';
 
 const box = new Box3();
 
@@ -20,7 +20,7 @@ export class PartRows {
       const hasParent = parent >= 0 && parent < row;
       const above = hasParent ? this.numbers[parent] : -1;
       if (hasParent) (this.childRows[parent] ??= []).push(row);
-      const id = partKey === undefined ? name : readPartId(extras, partKey);
+      const id = readPartId({ name, extras }, partKey);
       this.numbers[row] = id ? this.parts.length : above;
       if (!id) return;
       this.parts.push({ id, name, extras, parent: this.parts[above] ?? null });

@@ -1,5 +1,5 @@
 import { releaseProxy, wrap, type Remote } from 'comlink';
-import type { DecodedTile, decodeTile, TileFiles } from '../levels/tileset/decode-tile';
+import type { DecodedTile, decodeTile, TileFiles } from '../formats/tileset/decode-tile';
 import TileWorker from './tile-worker?worker&inline';
 
 interface Hand {
@@ -25,7 +25,7 @@ export class TileDecoder {
   async decode(files: TileFiles, signal: AbortSignal): Promise<DecodedTile> {
     const tile = await this.decodeOnWorker(files);
     signal.throwIfAborted();
-    return tile ?? (await import('../levels/tileset/decode-tile')).decodeTile(files);
+    return tile ?? (await import('../formats/tileset/decode-tile')).decodeTile(files);
   }
 
   dispose(): void {

@@ -1,7 +1,7 @@
 import { Texture, type CompressedTexture } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { SharedPool } from '../core/shared-pool';
-import { isKtx2 } from '../levels/tileset/is-ktx2';
+import { isKtx2 } from '../formats/is-ktx2';
 import type { Decoders } from './decoders';
 import { decodeBitmap } from './images';
 import type { TileServer } from './tile-server';
@@ -31,9 +31,8 @@ export class TileImage {
   }
 
   private async decode(bytes: Uint8Array): Promise<Texture> {
-    const blob = new Blob([bytes as BufferSource]);
-    if (isKtx2(bytes)) return this.transcode(await blob.arrayBuffer());
-    const bitmap = await decodeBitmap(blob);
+    if (isKtx2(bytes)) return this.transcode(bytes.slice().buffer);
+    const bitmap = await decodeBitmap(bytes);
     this.weight.bytes = Math.ceil(bitmap.width * bitmap.height * BYTES_PER_TEXEL);
     return new Texture(bitmap);
   }

@@ -1,19 +1,12 @@
-import { Color, Texture, type Material, type MeshPhysicalMaterial } from 'three';
+import { BufferAttribute, BufferGeometry, Color, Texture, type Material, type Mesh } from 'three';
 import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import { SharedPool } from '../core/shared-pool';
 import type { Primitive } from '../levels/source-model';
-import type { MeshFile } from '../levels/tileset/mesh-file';
+import type { MeshFile } from '../formats/tileset/mesh-file';
 import type { Decoders } from './decoders';
 import type { ModelLoaderOptions } from './model-loader';
 import { KTX2_EXTENSION, TileImages, type TileImage } from './tile-images';
 import type { TileServer } from './tile-server';
-
-/** What a primitive's attributes change in its material, as in three's loader. */
-interface Variant {
-  vertexColors: boolean;
-  flatShading: boolean;
-  hasTangents: boolean;
-}
 
 /** One of a tileset's materials, made once for all the tiles that use it. */
 export class TileMaterial {
@@ -31,10 +24,9 @@ export class TileMaterial {
     private readonly shelf: TileMaterials,
     url: string,
     file: MeshFile,
-    index: number,
-    variant: Variant,
+    primitive: Primitive,
   ) {
-    this.ready = this.parse(url, file, index).then((material) => this.adopt(material, variant));
+    this.ready = this.parse(url, file, primitive).then((material) => this.adopt(material));
   }
 
   /** The first tile that asks uploads them. */
@@ -51,9 +43,10 @@ export class TileMaterial {
     for (const image of this.images) this.shelf.images.release(image);
   }
 
-  private async parse(url: string, { json, images }: MeshFile, index: number): Promise<MeshPhysicalMaterial> {
+  /** As a scene of one mesh, so that three fits the material to the attributes, and the app's plugins find it there. */
+  private async parse(url: string, { json, images }: MeshFile, primitive: Primitive): Promise<Material> {
     const { shelf } = this;
-    const imagesPlugin = (parser: GLTFParser): GLTFLoaderPlugin => {
+    const tilePlugin = (parser: GLTFParser): GLTFLoaderPlugin => {
       parser.loadImageSource = async (at) => {
         if (this.isDisposed) throw new Error('it is no longer wanted');
         const embedded = images[at];
@@ -63,25 +56,26 @@ export class TileMaterial {
         this.images.push(image);
         return (await image.texture).clone();
       };
-      return { name: 'r3f-lod:tile-images' };
+      // The tile's own vertices are measured, and must stay as they are.
+      parser.loadGeometries = async () => [shelf.mayBeChanged ? toGeometry(primitive).clone() : toGeometry(primitive)];
+      return { name: 'r3f-lod:tile' };
     };
-    const loader = new GLTFLoader().register(imagesPlugin);
+    const loader = new GLTFLoader().register(tilePlugin);
     if ((json as { extensionsUsed?: string[] }).extensionsUsed?.includes(KTX2_EXTENSION))
       await shelf.decoders.attach(loader, [KTX2_EXTENSION]);
     shelf.options.extendLoader?.(loader);
-    const { parser } = await loader.parseAsync({ ...json, scenes: [], nodes: [], meshes: [] } as never, '');
-    const material = (await parser.getDependency('material', index)) as MeshPhysicalMaterial;
+    const meshes = [{ primitives: [{ attributes: {}, material: primitive.material }] }];
+    const { parser } = await loader.parseAsync({ ...json, meshes } as never, '');
+    const { material } = (await parser.getDependency('mesh', 0)) as Mesh<BufferGeometry, Material>;
     // three drops a texture that fails and carries on.
     await Promise.all(this.images.map(({ texture }) => texture));
     return material;
   }
 
-  private adopt(material: MeshPhysicalMaterial, { vertexColors, flatShading, hasTangents }: Variant): void {
-    this.material = Object.assign(material, { vertexColors, flatShading });
-    for (const scale of hasTangents ? [] : [material.normalScale, material.clearcoatNormalScale])
-      if (scale) scale.y *= -1;
+  private adopt(material: Material & { color?: Color }): void {
+    this.material = material;
     this.textures = Object.values(material).filter((value) => value instanceof Texture);
-    this.slot = this.shelf.slotOf(material.color);
+    this.slot = material.color ? this.shelf.slotOf(material.color) : 0;
   }
 }
 
@@ -89,6 +83,8 @@ export class TileMaterials extends SharedPool<string, TileMaterial> {
   /** Linear red, green and blue for each slot. It grows as tiles arrive; slot 0 is white. */
   readonly colors: number[] = [];
   readonly images: TileImages;
+  /** True when one of the app's plugins may change materials, which the command's bakes would not show. */
+  readonly mayBeChanged: boolean;
   private readonly slots = new Map<string, number>();
 
   constructor(
@@ -98,14 +94,13 @@ export class TileMaterials extends SharedPool<string, TileMaterial> {
   ) {
     super();
     this.images = new TileImages(server, decoders);
+    this.mayBeChanged = registersPlugins(options);
     this.slotOf(new Color(1, 1, 1));
   }
 
-  acquireFor(url: string, file: MeshFile, { material: index, attributes }: Primitive): TileMaterial {
-    const { color, normal, tangent } = attributes;
-    const variant = { vertexColors: !!color, flatShading: !normal, hasTangents: !!tangent };
-    const key = [file.json.materials[index].extras.key, ...Object.values(variant)].join();
-    return this.acquire(key, () => new TileMaterial(this, url, file, index, variant));
+  acquireFor(url: string, file: MeshFile, primitive: Primitive): TileMaterial {
+    const key = [file.json.materials[primitive.material].extras.key, ...Object.keys(primitive.attributes)].join();
+    return this.acquire(key, () => new TileMaterial(this, url, file, primitive));
   }
 
   /** Frees what no other tile uses, images included. */
@@ -120,4 +115,19 @@ export class TileMaterials extends SharedPool<string, TileMaterial> {
     if (!this.slots.has(key)) this.slots.set(key, this.colors.push(color.r, color.g, color.b) / 3 - 1);
     return this.slots.get(key)!;
   }
+}
+
+function registersPlugins({ extendLoader }: ModelLoaderOptions): boolean {
+  const loader = new GLTFLoader();
+  let count = 0;
+  loader.register = () => (count++, loader);
+  extendLoader?.(loader);
+  return count > 0;
+}
+
+function toGeometry({ attributes, indices }: Primitive): BufferGeometry {
+  const geometry = new BufferGeometry().setIndex(new BufferAttribute(indices, 1));
+  for (const [name, { array, itemSize }] of Object.entries(attributes))
+    geometry.setAttribute(name, new BufferAttribute(array, itemSize));
+  return geometry;
 }

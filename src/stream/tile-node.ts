@@ -1,6 +1,6 @@
 import type { Vector } from '../levels/picture/view';
-import type { Copies } from '../levels/tileset/copies-file';
-import type { TileLevel, TileRegion } from '../levels/tileset/format';
+import type { Copies } from '../formats/tileset/copies-file';
+import type { TileLevel, TileRegion } from '../formats/tileset/format';
 import type { Tile, TileContent } from './tile';
 
 /** Regions whose vertices are relative to one origin. They are numbered from 0, as the selector asks. */

@@ -1,8 +1,10 @@
-import { nameOfUrl } from './answer';
-import { download } from './download';
+import { DownloadError, nameOfUrl } from './answer';
+import { download, type Send } from './download';
 import type { FetchFunction } from './request';
 
 const MOST_RETRIES = 5;
+/** The command names its files by their bytes, so those in an index tell one build from another. */
+const BUILT_FILE_NAME = /\/[\da-f]{24}\.\w+/g;
 
 export class TileError extends Error {
   /** `fault` reads on from the file's name. */
@@ -18,46 +20,64 @@ export class TileError extends Error {
   }
 }
 
-/** Where a tileset's files come from. The query and the app's `fetch` go only to the origin that the app named. */
+/** Where a tileset's files come from. */
 export class TileServer {
   downloadedBytes = 0;
-  private readonly home: URL;
+  /** Undefined for another tool's tileset. */
+  private build: string | undefined;
+  private rebuildCheck: Promise<void> | null = null;
+  private readonly lifetime = new AbortController();
 
-  /** `url` is the app's own, and absolute. `options` is read at each request. */
+  /**
+   * `src` is the app's own URL, made absolute, and `options` is read at each request. `reopen` is called when a file
+   * has failed because the tileset was built again.
+   */
   constructor(
-    url: string,
+    readonly src: string,
     private readonly options: { fetch?: FetchFunction },
-  ) {
-    this.home = new URL(url);
+    private readonly reopen: () => Promise<void> | void,
+  ) {}
+
+  /** Call with the index that is shown. */
+  noteIndex(index: ArrayBuffer): void {
+    this.build = identifyBuild(index);
   }
 
   /** Throws errors that name the file. */
-  read(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
-    return this.download(url, signal).catch((cause: Error) => {
+  read(url: string, signal: AbortSignal, send?: Send): Promise<ArrayBuffer> {
+    return this.download(url, signal, send).catch((cause: Error) => {
       throw new TileError(url, cause.message, cause);
     });
   }
 
   /** Throws errors that read on from the file's name. */
-  async download(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
-    const fetch = this.isHome(new URL(url)) ? this.options.fetch : undefined;
-    const { bytes } = await download(this.addQuery(url), { signal, fetch, mostRetries: MOST_RETRIES });
-    this.downloadedBytes += bytes.byteLength;
-    return bytes;
+  async download(url: string, signal: AbortSignal, send?: Send): Promise<ArrayBuffer> {
+    try {
+      const { src, options } = this;
+      const { bytes } = await download(url, { src, fetch: options.fetch, signal, mostRetries: MOST_RETRIES, send });
+      this.downloadedBytes += bytes.byteLength;
+      return bytes;
+    } catch (error) {
+      const mayBeGone = !signal.aborted && !(error instanceof DownloadError && error.mayPass);
+      if (mayBeGone && this.build) await (this.rebuildCheck ??= this.followRebuild());
+      throw error;
+    }
   }
 
-  /** The parameters are copied as written, since a signature may not survive being encoded again. */
-  private addQuery(url: string): string {
-    const target = new URL(url);
-    if (!this.isHome(target)) return url;
-    const isMissing = (pair: string): boolean => !target.searchParams.has([...new URLSearchParams(pair).keys()][0]);
-    const pairs = [target.search.slice(1), ...this.home.search.slice(1).split('&').filter(isMissing)];
-    target.search = pairs.filter(Boolean).join('&');
-    return target.href;
+  dispose(): void {
+    this.lifetime.abort();
   }
 
-  /** Not by `origin`, which is the same for all URLs of schemes such as ipfs:. */
-  private isHome({ protocol, host }: URL): boolean {
-    return protocol === this.home.protocol && host === this.home.host;
+  private async followRebuild(): Promise<void> {
+    const { src, options, lifetime } = this;
+    const index = await download(src, { src, fetch: options.fetch, signal: lifetime.signal, mostRetries: 0 }).catch(
+      () => null,
+    );
+    if (index && identifyBuild(index.bytes) !== this.build) await this.reopen();
+    this.rebuildCheck = null;
   }
+}
+
+function identifyBuild(index: ArrayBuffer): string | undefined {
+  return new TextDecoder().decode(index).match(BUILT_FILE_NAME)?.join();
 }

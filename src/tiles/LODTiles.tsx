@@ -20,14 +20,19 @@ export function LODTiles(props: LODTilesProps): ReactNode {
     () => void Object.assign(options, { pixelError, extendTiles, onLoad, onError, castShadow, receiveShadow }),
   );
   useEffect(() => {
-    try {
-      const feed = new TilesFeed(src, world, options);
-      holder.add(feed.tiles.group);
-      return () => feed.dispose();
-    } catch (cause) {
-      const message = `r3f-lod: <LODTiles> could not open ${src} (${String(cause)}).`;
-      world.report(new Error(message, { cause }), options.onError);
-    }
+    let feed: TilesFeed | undefined;
+    const open = (): void => {
+      feed?.dispose();
+      try {
+        feed = new TilesFeed(src, world, options, open);
+        holder.add(feed.tiles.group);
+      } catch (cause) {
+        const message = `r3f-lod: <LODTiles> could not open ${src} (${String(cause)}).`;
+        world.report(new Error(message, { cause }), options.onError);
+      }
+    };
+    open();
+    return () => feed?.dispose();
   }, [src, world, holder, options]);
   useEffect(() => world.requestFrame(), [world, pixelError, castShadow, receiveShadow]);
   return (

@@ -1,5 +1,5 @@
-import { GlbWriter } from '../levels/tileset/glb';
-import { readGltfFile } from '../stream/gltf-file';
+import { GlbWriter } from '../formats/glb';
+import { readGltfFile } from '../formats/gltf/gltf-file';
 import { readWord, startsWith, type ReadFile } from './tile-bytes';
 
 /** Where the header fields of the two formats lie, in bytes. */

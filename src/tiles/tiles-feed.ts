@@ -3,7 +3,7 @@ import { TilesRenderer } from '3d-tiles-renderer/three';
 import { GLTFExtensionsPlugin, ReorientationPlugin, TilesFadePlugin } from '3d-tiles-renderer/three/plugins';
 import { Box3, Sphere, type Camera, type Object3D } from 'three';
 import type { LODStreamingStats } from '../core/store';
-import { isBuiltTileset } from '../levels/tileset/read-index';
+import { isBuiltTileset } from '../formats/tileset/read-index';
 import type { Feed } from '../scene/feed';
 import type { Frame } from '../scene/loop';
 import { budgetBytesOf, roomBytesFor } from '../scene/streaming/memory-room';
@@ -46,15 +46,16 @@ export class TilesFeed implements Feed {
   private isUpdateDue = false;
   private shadows = '';
 
-  /** `options` is read at each use. */
+  /** `options` is read at each use. `reopen` is called when the tileset has been built again, and must dispose of this. */
   constructor(
     src: string,
     private readonly world: World,
     private readonly options: TilesOptions,
+    reopen: () => void,
   ) {
     const url = new URL(src, document.baseURI).href;
     const tiles = (this.tiles = new TilesRenderer(url) as TilesFeed['tiles']);
-    this.files = new FilesPlugin(url, world, (error) => world.report(error, options.onError));
+    this.files = new FilesPlugin(url, world, (error) => world.report(error, options.onError), reopen);
     const gltf = new GLTFExtensionsPlugin({ autoDispose: false });
     const contents = new ContentsPlugin(world.notices);
     const plugins = [

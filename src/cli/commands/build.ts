@@ -1,49 +1,23 @@
-import { Command, Option } from 'commander';
-import { build, type BuildOptions } from '../build';
+import { Command } from 'commander';
+import type { BuildOptions } from '../build';
 import type { BuildReport } from '../report';
-import { DEFAULT_SETTINGS as DEFAULTS, TEXTURE_FORMATS } from '../settings';
-import { formatBytes, hideProgress, printTable, showProgress } from '../terminal';
-import { parseNumber } from './parse-number';
+import { formatBytes, printTable } from '../terminal';
+import { addBuildOptions, buildInTerminal } from './build-options';
 
-export const buildCommand = new Command('build')
+export const buildCommand = addBuildOptions(
+  new Command('build').requiredOption('-o, --output <dir>', 'the folder that gets tileset.json'),
+)
   .description('turn models into levels and tiles')
   .argument('<input...>', 'glTF, GLB, OBJ, STL or PLY files, or folders of them')
-  .requiredOption('-o, --output <dir>', 'the folder that gets tileset.json')
-  .addOption(new Option('--up <axis>', "the inputs' up axis").choices(['y', 'z']).default(DEFAULTS.up))
-  .option('--scale <factor>', 'multiply all lengths, such as 0.001 for millimetres', parseNumber)
-  .option('--part-key <field>', "the field of a node's extras that holds its id")
-  .option('--ratios <list>', 'only mesh levels, at these shares of the triangles: 0.5,0.25', (list) =>
-    list.split(',').map(parseNumber),
-  )
-  .option('--max-error <length>', 'make no level with a larger error', parseNumber)
-  .option('--tile-triangles <count>', 'split a region that has more', parseNumber, DEFAULTS.tileTriangles)
-  .option(
-    '--crease-angle <degrees>',
-    'smooth OBJ, STL and PLY without normals up to this',
-    parseNumber,
-    DEFAULTS.creaseAngle,
-  )
-  .addOption(
-    new Option('--texture-format <format>', 'for shrunk images; ktx2 is for all')
-      .choices(TEXTURE_FORMATS)
-      .default(DEFAULTS.textureFormat),
-  )
-  .option('--no-bake', 'make no proxies and no impostors')
-  .option('--allow-missing-textures', 'leave out textures and MTL files that cannot be read')
-  .option('--threads <count>', 'jobs at once (default: all cores)', parseNumber)
-  .option('--queue <url>', 'send the jobs to workers through Redis: redis://host:6379')
-  .option('--force', 'do every job again')
   .option('--json', 'print the report as JSON')
   .action(async (inputs: string[], { json, ...options }: BuildOptions & { json?: boolean }) => {
-    if (options.queue && process.stderr.isTTY) console.error('The jobs wait until an `r3f-lod worker` takes them.');
-    const report = await build(inputs, { ...options, onProgress: showProgress }).finally(hideProgress);
+    const report = await buildInTerminal(inputs, options);
     if (json) console.log(JSON.stringify(report, null, 2));
     else printReport(report);
   });
 
 function printReport(report: BuildReport): void {
   const { kinds, sourceTriangles, inputs, seconds, jobs, reusedJobs, bytes, firstPictureBytes } = report;
-  for (const warning of report.warnings) console.error(`Warning: ${warning}`);
   printTable(
     ['Kind', 'Levels', 'Triangles', 'Size', 'Largest error'],
     kinds.map((row) => [row.kind, row.levels, row.triangles, formatBytes(row.bytes), String(row.largestError)]),

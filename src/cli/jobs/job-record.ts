@@ -1,4 +1,4 @@
-import type { PartRow } from '../../levels/tileset/format';
+import type { PartRow } from '../../formats/tileset/format';
 import type { References } from '../read/surroundings';
 import { listFiles, type BuiltRegion } from '../write/built-region';
 import type { Store } from '../write/store';

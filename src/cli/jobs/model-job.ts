@@ -1,7 +1,7 @@
 import { Vector3 } from 'three';
 import { joinPrimitives } from '../../levels/mesh/joined-mesh';
 import { sumTriangles } from '../../levels/source-model';
-import type { PartRow } from '../../levels/tileset/format';
+import type { PartRow } from '../../formats/tileset/format';
 import type { InputFile } from '../find-inputs';
 import { lockPoints } from '../make/border';
 import { buildPieces } from '../make/build-pieces';

@@ -9,7 +9,8 @@ import { createThreadRunner, nameJob, type Runner } from './runner';
 const QUEUE_NAME = `r3f-lod-${version}`;
 /** A job that has killed this many workers would kill the next too. */
 const MOST_STALLS = 3;
-const DAY_SECONDS = 86_400;
+/** After this long without news, the build makes sure that Redis still has its jobs. */
+const QUIET_MS = 3000;
 
 export interface WorkerOptions {
   /** A Redis URL. */
@@ -21,16 +22,41 @@ export interface WorkerOptions {
 }
 
 /** Sends jobs to a BullMQ queue, and waits for workers to do them. */
-export async function createQueueRunner(url: string): Promise<Runner> {
+export async function createQueueRunner(url: string, onWait?: (reason: string) => void): Promise<Runner> {
   const { bullmq, connection } = await connect(url);
   const queue = new bullmq.Queue<Job, JobOutcome>(QUEUE_NAME, { connection });
   const events = new bullmq.QueueEvents(QUEUE_NAME, { connection });
   // A lost connection is made again, and meanwhile there is nothing to do but wait.
-  queue.on('error', () => {});
-  events.on('error', () => {});
+  let isCutOff = false;
+  const onError = (): void => {
+    if (!isCutOff) onWait?.(`Redis at ${new URL(url).host} does not answer`);
+    isCutOff = true;
+  };
+  queue.on('error', onError);
+  events.on('error', onError);
   await events.waitUntilReady();
 
-  const waiting = new Map<string, { resolve: (outcome: JobOutcome) => void; fail: (reason: string) => void }>();
+  const waiting = new Map<
+    string,
+    { job: Job; resolve: (outcome: JobOutcome) => void; fail: (reason: string) => void }
+  >();
+  // Ended jobs are removed, so that one whose news was missed is done again, as a lost one is.
+  const add = (jobId: string, job: Job): Promise<unknown> =>
+    queue.add(nameJob(job), job, { jobId, removeOnComplete: true, removeOnFail: true });
+  const addLostJobs = async (): Promise<void> => {
+    for (const [jobId, { job }] of waiting) {
+      const isLost = (await queue.getJobState(jobId)) === 'unknown';
+      isCutOff = false;
+      if (isLost && waiting.has(jobId)) await add(jobId, job);
+    }
+  };
+  const quiet = setTimeout(
+    () =>
+      void addLostJobs()
+        .catch(onError)
+        .finally(() => quiet.refresh()),
+    QUIET_MS,
+  );
   events.on('completed', ({ jobId, returnvalue }) => waiting.get(jobId)?.resolve(returnvalue as unknown as JobOutcome));
   events.on('failed', ({ jobId, failedReason }) => waiting.get(jobId)?.fail(failedReason));
   return {
@@ -41,12 +67,18 @@ export async function createQueueRunner(url: string): Promise<Runner> {
         // BullMQ's own reasons, such as too many stalls, name no file.
         const fail = (reason: string): void =>
           reject(reason.startsWith(name) ? new Error(reason) : new FileError(name, reason));
-        waiting.set(jobId, { resolve, fail });
-        queue.add(name, job, { jobId, removeOnComplete: true, removeOnFail: { age: DAY_SECONDS } }).catch(reject);
-      }).finally(() => waiting.delete(jobId));
+        waiting.set(jobId, { job, resolve, fail });
+        add(jobId, job).catch((error: Error) => isCutOff || reject(error));
+      }).finally(() => {
+        waiting.delete(jobId);
+        quiet.refresh();
+      });
     },
     async close() {
-      await Promise.allSettled([...waiting.keys()].map((jobId) => queue.remove(jobId)));
+      clearTimeout(quiet);
+      const left = [...waiting.keys()];
+      waiting.clear();
+      await Promise.allSettled(left.map((jobId) => queue.remove(jobId)));
       await Promise.all([events.close(), queue.close()]);
     },
   };

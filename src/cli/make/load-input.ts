@@ -1,7 +1,7 @@
 import { emptyBox, growBox, type Box } from '../../core/box';
 import type { Vector } from '../../levels/picture/view';
-import type { PartRow } from '../../levels/tileset/format';
-import { countShapeTriangles, type Placement, type Shape } from '../read/input';
+import type { PartRow } from '../../formats/tileset/format';
+import { countShapeTriangles, MOST_TRIANGLES, type Placement, type Shape } from '../read/input';
 import { readInput } from '../read/read-input';
 import type { Surroundings } from '../read/surroundings';
 import { findRepeats, type Repeat } from './repeats';
@@ -9,8 +9,6 @@ import { chooseOrigin, joinBoxes, measureShapes, transformBox } from './space';
 
 /** Beyond this a 32-bit float overflows when it is squared. */
 const MOST_COORDINATE = 1e18;
-/** Of one file, without its repeats. It is all in memory at once. */
-const MOST_TRIANGLES = 10_000_000;
 /** In tiles' worth of triangles. A repeated mesh is not split, so a larger one is stored for each copy. */
 const MOST_REPEAT_TILES = 4;
 

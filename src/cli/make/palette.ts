@@ -1,8 +1,14 @@
-import { TextureInfo } from '@gltf-transform/core';
 import { Matrix3 } from 'three';
 import type { Look } from '../../levels/picture/surface-sampler';
-import type { LinearRGB, MapName, SourceMaterial, TextureUse, Wrap } from '../../levels/source-model';
-import { listSlots, nameUv, texCoordOf, type Material, type TextureSlot } from '../read/material';
+import {
+  MOST_BAKED_SPECULAR,
+  type LinearRGB,
+  type MapName,
+  type SourceMaterial,
+  type TextureUse,
+  type Wrap,
+} from '../../levels/source-model';
+import { listSlots, nameUv, texCoordOf, WRAP_MODES, type Material, type TextureSlot } from '../read/material';
 
 const SLOT_NAMES: [MapName, string][] = [
   ['color', 'baseColorTexture'],
@@ -49,6 +55,7 @@ export class Palette {
     }
     const [red, green, blue, opacity] = pbr.baseColorFactor ?? [1, 1, 1, 1];
     const glow = Number(extensions.KHR_materials_emissive_strength?.emissiveStrength ?? 1);
+    const specularColor = [extensions.KHR_materials_specular?.specularColorFactor ?? 1].flat();
     const bumpiness = material.normalTexture?.scale ?? 1;
     return {
       shading: extensions.KHR_materials_unlit ? 'unlit' : 'standard',
@@ -65,9 +72,9 @@ export class Palette {
       // As three's loader has it.
       normalScale: [bumpiness, 'tangent' in attributes ? bumpiness : -bumpiness],
       aoIntensity: material.occlusionTexture?.strength ?? 1,
-      bakeable: !Object.entries(UNBAKEABLE_FACTORS).some(([name, factor]) =>
-        [extensions[name]?.[factor]].flat().some(Boolean),
-      ),
+      bakeable:
+        specularColor.every((channel) => channel <= MOST_BAKED_SPECULAR) &&
+        !Object.entries(UNBAKEABLE_FACTORS).some(([name, factor]) => [extensions[name]?.[factor]].flat().some(Boolean)),
       maps,
     };
   }
@@ -96,6 +103,6 @@ export function uvMatrixOf({ extensions }: TextureSlot): Matrix3 {
 }
 
 function nameWrap(mode: number | undefined): Wrap {
-  if (mode === TextureInfo.WrapMode.CLAMP_TO_EDGE) return 'clamp';
-  return mode === TextureInfo.WrapMode.MIRRORED_REPEAT ? 'mirror' : 'repeat';
+  if (mode === WRAP_MODES.clamp) return 'clamp';
+  return mode === WRAP_MODES.mirror ? 'mirror' : 'repeat';
 }

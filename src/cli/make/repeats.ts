@@ -1,6 +1,7 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { Box } from '../../core/box';
 import { isWorthSharing } from '../../core/repeat-rule';
+import { groupBy } from '../group-by';
 import { hashOf } from '../hash';
 import { countShapeTriangles, type Placement, type Shape } from '../read/input';
 import { flatten } from './flatten';
@@ -69,13 +70,4 @@ function isSheared(matrix: Matrix4): boolean {
   const tolerance = SHEAR_TOLERANCE * pose[2].length();
   const { elements } = new Matrix4().compose(...pose);
   return !elements.every((value, at) => Math.abs(value - matrix.elements[at]) <= tolerance);
-}
-
-function groupBy<Thing>(things: Thing[], keyOf: (thing: Thing) => string): Thing[][] {
-  const groups = new Map<string, Thing[]>();
-  for (const thing of things) {
-    const key = keyOf(thing);
-    if (!groups.get(key)?.push(thing)) groups.set(key, [thing]);
-  }
-  return [...groups.values()];
 }

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { checkGlbLength } from '../../levels/tileset/glb';
+import { checkGlbLength } from '../../formats/glb';
 import type { Input } from './input';
 import type { Surroundings } from './surroundings';
 

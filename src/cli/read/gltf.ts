@@ -1,84 +1,81 @@
-import { Primitive, type Accessor, type Mesh, type Node } from '@gltf-transform/core';
-import type { InstancedMesh } from '@gltf-transform/extensions';
-import { BufferAttribute, BufferGeometry, Matrix4, Quaternion, Vector3, type TypedArray } from 'three';
-import { ATTRIBUTE_NAMES } from '../../levels/tileset/mesh-file';
-import { readDocument } from './gltf-document';
-import { isDeformed, pose } from './gltf-pose';
-import { wholeShape, type Input, type Shape } from './input';
+import { Matrix4, type InstancedMesh, type Mesh, type Object3D } from 'three';
+import { groupLevelsByName } from '../../core/level-names';
+import { readPartExtras, readPartName } from '../../core/part-info';
+import { groupBy } from '../group-by';
+import { hashOf } from '../hash';
+import { loadGltfScene } from './gltf-loader';
+import { isDeformed, poseGeometry } from './gltf-pose';
+import { wholeShape, type Input, type Placement, type Shape } from './input';
+import { tintInstances } from './instance-colors';
 import type { Surroundings } from './surroundings';
 
-const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
+const IDENTITY = new Matrix4();
 
-/** The default scene of a glTF or GLB file. Each node is a part. */
+/** The default scene of a glTF or GLB file, with the parts that it has as `src`. */
 export async function readGltf(file: Uint8Array, surroundings: Surroundings): Promise<Input> {
-  const { document, materials } = await readDocument(file, surroundings);
-  const root = document.getRoot();
-  const materialsByProperty = new Map(root.listMaterials().map((property, index) => [property, materials[index]]));
-  const shapesByMesh = new Map<Mesh, Shape[]>();
+  const { scene, materials } = await loadGltfScene(file, surroundings);
   const input: Input = { parts: [], placements: [] };
+  const sharedShapes = new Map<string, Shape[]>();
 
-  const readShapes = (mesh: Mesh, node: Node): Shape[] =>
-    mesh.listPrimitives().flatMap((primitive) => {
-      if (!primitive.getAttribute('POSITION')) return [];
-      if (![TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(primitive.getMode())) {
-        surroundings.warnings.add('points and lines are left out');
-        return [];
-      }
-      const geometry = toGeometry(primitive);
-      if (isDeformed(node)) pose(geometry, primitive, node);
-      return wholeShape(geometry, materialsByProperty.get(primitive.getMaterial()!) ?? {});
-    });
-
-  const visit = (node: Node, parent: number, above: Matrix4): void => {
-    const extras = node.getExtras();
-    const hasExtras = typeof extras === 'object' && Object.keys(extras).length > 0;
-    const part = input.parts.push({ name: node.getName(), parent, extras: hasExtras ? extras : undefined }) - 1;
-    const matrix = new Matrix4().fromArray(node.getMatrix()).premultiply(above);
-    const mesh = node.getMesh();
-    if (mesh) {
-      if (!isDeformed(node) && !shapesByMesh.has(mesh)) shapesByMesh.set(mesh, readShapes(mesh, node));
-      const shapes = isDeformed(node) ? readShapes(mesh, node) : shapesByMesh.get(mesh)!;
-      // Joints alone place a skinned mesh.
-      const base = node.getSkin() ? new Matrix4() : matrix;
-      for (const copy of listInstances(node)) input.placements.push({ shapes, matrix: copy.premultiply(base), part });
-    }
-    for (const child of node.listChildren()) visit(child, part, matrix);
+  const toShape = (mesh: Mesh): Shape => {
+    const material = materials[[mesh.material].flat()[0].userData.index] ?? {};
+    return wholeShape(isDeformed(mesh) ? poseGeometry(mesh) : mesh.geometry, material);
   };
-  const scene = root.getDefaultScene() ?? root.listScenes()[0];
-  for (const node of scene?.listChildren() ?? []) visit(node, -1, new Matrix4());
+  /** `meshes` are the primitives of one node, which repeat as one. */
+  const place = (meshes: Mesh[], part: number): Placement[] => {
+    const key = meshes
+      .map((mesh) => (isDeformed(mesh) ? mesh.id : [mesh.geometry.id, [mesh.material].flat()[0].uuid]))
+      .join(' ');
+    const shapes = sharedShapes.get(key) ?? sharedShapes.set(key, meshes.map(toShape)).get(key)!;
+    const { matrixWorld, count, instanceMatrix, instanceColor } = meshes[0] as InstancedMesh;
+    if (!instanceMatrix) return [{ shapes, matrix: matrixWorld, part }];
+    const tinted = instanceColor && tintInstances(shapes, instanceColor);
+    return Array.from({ length: count }, (_, copy) => ({
+      shapes: tinted?.[copy] ?? shapes,
+      matrix: new Matrix4().fromArray(instanceMatrix.array, copy * 16).premultiply(matrixWorld),
+      part,
+    }));
+  };
+
+  const visit = (object: Object3D, parent: number, isShown: boolean): void => {
+    const [name, extras] = [readPartName(object), readPartExtras(object)];
+    const hasExtras = Object.keys(extras).length > 0;
+    // The levels that are built here take the place of the author's.
+    const levels = groupLevelsByName(object.children, (child) => readPartName(child) || child.name);
+    const coarser = new Set(levels.flatMap(([, ...coarser]) => coarser));
+    const primitives =
+      'isGroup' in object ? object.children.filter((child) => !coarser.has(child) && isPrimitive(child)) : [];
+    const meshes = [object, ...primitives].filter(hasTriangles);
+    const isRow = name || hasExtras || (parent < 0 && meshes.length > 0);
+    const part = isRow ? input.parts.push({ name, parent, extras: hasExtras ? extras : undefined }) - 1 : parent;
+    isShown &&= object.visible;
+    if ('isLine' in object || 'isPoints' in object) surroundings.warnings.add('points and lines are left out');
+    for (const together of isShown ? groupByInstances(meshes) : [])
+      for (const placement of place(together, part)) input.placements.push(placement);
+    const placed = new Set(primitives);
+    for (const child of object.children) if (!placed.has(child)) visit(child, part, isShown && !coarser.has(child));
+  };
+  scene.updateMatrixWorld(true);
+  visit(scene, -1, true);
   return input;
 }
 
-/** It shares the accessors' arrays, as thousands of parts may index one huge one. */
-function toGeometry(primitive: Primitive): BufferGeometry {
-  const geometry = new BufferGeometry();
-  for (const [semantic, name] of Object.entries(ATTRIBUTE_NAMES)) {
-    const accessor = primitive.getAttribute(semantic);
-    if (accessor) geometry.setAttribute(name, toAttribute(accessor));
-  }
-  const indices = primitive.getIndices();
-  if (indices) geometry.setIndex(toAttribute(indices));
-  const mode = primitive.getMode();
-  if (mode === TRIANGLES) return geometry;
-  const corners = Array.from({ length: (indices ?? primitive.getAttribute('POSITION')!).getCount() - 2 }, (_, at) =>
-    mode === TRIANGLE_FAN ? [at + 1, at + 2, 0] : [at, at + 1 + (at % 2), at + 2 - (at % 2)],
-  );
-  return geometry.setIndex(corners.flat().map((corner) => indices?.getScalar(corner) ?? corner));
+function hasTriangles(object: Object3D): object is Mesh {
+  return 'isMesh' in object && (object as Mesh).geometry.hasAttribute('position');
 }
 
-function toAttribute(accessor: Accessor): BufferAttribute {
-  return new BufferAttribute(accessor.getArray() as TypedArray, accessor.getElementSize(), accessor.getNormalized());
+/** True for a mesh that adds only triangles to its parent, as the loader makes one for each material of a node. */
+function isPrimitive(object: Object3D): boolean {
+  const isBare =
+    !readPartName(object) && Object.keys(readPartExtras(object)).length === 0 && object.children.length === 0;
+  return hasTriangles(object) && isBare && object.visible && object.matrix.equals(IDENTITY);
 }
 
-function listInstances(node: Node): Matrix4[] {
-  const instancing = node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing');
-  const read = (semantic: string, copy: number, fallback: number[]): number[] =>
-    instancing?.getAttribute(semantic)?.getElement(copy, []) ?? fallback;
-  return Array.from({ length: instancing?.listAttributes()[0]?.getCount() ?? 1 }, (_, copy) =>
-    new Matrix4().compose(
-      new Vector3().fromArray(read('TRANSLATION', copy, [0, 0, 0])),
-      new Quaternion().fromArray(read('ROTATION', copy, [0, 0, 0, 1])).normalize(),
-      new Vector3().fromArray(read('SCALE', copy, [1, 1, 1])),
-    ),
-  );
+/** The meshes that stand in the same places. */
+function groupByInstances(meshes: Mesh[]): Mesh[][] {
+  const keyOf = (mesh: Mesh): string => {
+    const { instanceMatrix, instanceColor } = mesh as Partial<InstancedMesh>;
+    return [instanceMatrix, instanceColor].map((attribute) => attribute && hashOf(attribute.array)).join();
+  };
+  return groupBy(meshes, keyOf);
 }

@@ -1,6 +1,11 @@
 import type { BufferGeometry, Matrix4 } from 'three';
-import type { PartRow } from '../../levels/tileset/format';
+import type { PartRow } from '../../formats/tileset/format';
 import type { Material } from './material';
+
+/** Of one file, without its repeats. It is all in memory at once. */
+export const MOST_TRIANGLES = 10_000_000;
+/** Of meshes, in one file. */
+export const MOST_COPIES = 2_000_000;
 
 /** What one file holds, whatever its format. */
 export interface Input {

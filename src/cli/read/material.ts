@@ -1,8 +1,11 @@
 import type { GLTF } from '@gltf-transform/core';
+import { imageOfTexture } from '../../formats/gltf/texels';
 import type { Image } from './image';
 
 /** A glTF material that belongs to no file: each of its texture slots holds its image and sampler. */
 export type Material = GLTF.IMaterial;
+
+export const WRAP_MODES = { clamp: 33071, mirror: 33648 } as const;
 
 export interface TextureSlot {
   image: Image;
@@ -52,8 +55,7 @@ export function readMaterials(json: GLTF.IGLTF, imageAt: (index: number) => Imag
     mapSlots<GLTF.ITextureInfo>(material, ({ index, extras: _extras, ...info }) => {
       const texture = json.textures?.[index];
       if (!texture) throw new Error(`a material uses texture ${index}, which does not exist`);
-      const sources = [texture, ...Object.values(texture.extensions ?? {})] as { source?: number }[];
-      const source = sources.find(({ source }) => source !== undefined)?.source;
+      const source = imageOfTexture(texture);
       const image = source === undefined ? null : imageAt(source);
       return image ? { ...info, image, sampler: json.samplers?.[texture.sampler ?? -1] } : undefined;
     }),
@@ -62,3 +64,10 @@ export function readMaterials(json: GLTF.IGLTF, imageAt: (index: number) => Imag
 
 /** For a format that has no materials. */
 export const PLAIN_MATERIAL: Material = { pbrMetallicRoughness: { metallicFactor: 0, roughnessFactor: 0.7 } };
+
+export function withColorMap(material: Material, baseColorTexture: TextureSlot): Material {
+  return {
+    ...material,
+    pbrMetallicRoughness: { ...material.pbrMetallicRoughness, baseColorTexture },
+  } as unknown as Material;
+}

@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
-import { dirname, posix, resolve, win32 } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, posix, win32 } from 'node:path';
 import { describeError } from '../errors';
 import { hashOf } from '../hash';
 import type { Settings } from '../settings';
@@ -25,12 +25,12 @@ export class Surroundings {
 
   /** `folder` is that of the file that refers to it, from the input's. */
   read(reference: string, folder = '.'): Uint8Array<ArrayBuffer> {
-    if (URL_SCHEME.test(reference))
-      throw new Error('it is a URL, and none is ever fetched. Put the file beside the model');
-    // An absolute path is one on the author's machine, so only its last name is used.
-    const name = win32.basename(reference);
-    const candidates = win32.isAbsolute(reference) ? [name] : [reference.replaceAll('\\', '/'), name];
-    for (const candidate of candidates.map((path) => posix.join(folder, path))) {
+    reference = reference.replace(/^file:\/*/i, '/');
+    if (isUrl(reference)) throw new Error('it is a URL, and none is ever fetched. Put the file beside the model');
+    // A path is often one on the author's machine, of which only the end still holds.
+    const steps = reference.split(/[\\/]+/);
+    const tails = steps.map((_, first) => steps.slice(first).join('/')).slice(Number(win32.isAbsolute(reference)));
+    for (const candidate of new Set([folder, '.'].flatMap((base) => tails.map((tail) => posix.join(base, tail))))) {
       const bytes = readReference(this.inputPath, candidate);
       this.references[candidate] = bytes && hashOf(bytes);
       if (bytes) return bytes;
@@ -39,12 +39,12 @@ export class Surroundings {
   }
 
   /** Null, with a warning, when it cannot be read and that is allowed. */
-  async readImage(name: string, getBytes: () => Uint8Array): Promise<Image | null> {
+  async readImage(name: string, getBytes: () => Uint8Array | Promise<Uint8Array>): Promise<Image | null> {
     return this.optional(`texture "${name}"`, async () => {
-      const bytes = getBytes();
+      const bytes = await getBytes();
       const hash = hashOf(bytes);
       if (!this.options.decodesImages)
-        return new Image(hash, { width: 0, height: 0, data: new Uint8Array(), srgb: false });
+        return new Image(hash, { width: 1, height: 1, data: new Uint8Array(4), srgb: false });
       return this.images.get(hash) ?? this.images.set(hash, await Image.decode(bytes)).get(hash)!;
     });
   }
@@ -70,8 +70,25 @@ export function areUnchanged(inputPath: string, references: References): boolean
   });
 }
 
+export function isUrl(reference: string): boolean {
+  return URL_SCHEME.test(reference);
+}
+
 /** Only a regular file: a pipe or a device might never end. */
 function readReference(inputPath: string, reference: string): Uint8Array<ArrayBuffer> | null {
-  const path = resolve(dirname(inputPath), reference);
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : null;
+  const path = reference.split('/').reduce(findEntry, dirname(inputPath));
+  return existsSync(path) && statSync(path).isFile() ? readFileSync(path) : null;
+}
+
+/** On the author's machine, letter case and the form of accents may not have mattered. */
+function findEntry(folder: string, name: string): string {
+  const path = join(folder, name);
+  if (existsSync(path) || !existsSync(folder) || !statSync(folder).isDirectory()) return path;
+  const fold = (text: string): string => text.normalize().toLowerCase();
+  return join(
+    folder,
+    readdirSync(folder)
+      .sort()
+      .find((entry) => fold(entry) === fold(name)) ?? name,
+  );
 }

@@ -3,7 +3,7 @@ import { emptyBox, growBoxByPoints, type Box } from '../../core/box';
 import type { Bake } from '../../levels/bake';
 import { measureSurfaceDistance } from '../../levels/mesh/surface-distance';
 import type { Primitive } from '../../levels/source-model';
-import type { TileLevel, TileRegion } from '../../levels/tileset/format';
+import type { TileLevel, TileRegion } from '../../formats/tileset/format';
 import { countCutTriangles, cutAt } from '../cut';
 import { concatenate, hashEdges, includes } from '../make/edges';
 import { toTree } from '../make/mean-error';

@@ -7,7 +7,7 @@ import { measureBounds, measureRadius } from '../../levels/mesh/joined-mesh';
 import type { Picture } from '../../levels/off-pixels';
 import { pictureMesh, type Subject } from '../../levels/picture/picture-mesh';
 import { viewFrom, type View } from '../../levels/picture/view';
-import type { TileLevel, TileRegion } from '../../levels/tileset/format';
+import type { TileLevel, TileRegion } from '../../formats/tileset/format';
 import { toTree } from '../make/mean-error';
 import { pictureBake, readBake, RegionReader } from './region-reader';
 

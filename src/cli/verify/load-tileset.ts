@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join, parse, relative, resolve, sep } from 'node:path';
-import { mapUris, type TileJson, type TileRegion, type TilesetJson } from '../../levels/tileset/format';
-import { readIndex } from '../../levels/tileset/read-index';
+import { mapUris, type TileJson, type TileRegion, type TilesetJson } from '../../formats/tileset/format';
+import { readIndex } from '../../formats/tileset/read-index';
 import { describeError, FileError } from '../errors';
 import { hashOf } from '../hash';
 import { INDEX_NAME } from '../write/store';

@@ -1,4 +1,4 @@
-import type { TileRegion } from '../../levels/tileset/format';
+import type { TileRegion } from '../../formats/tileset/format';
 import { concatenate, hashEdges, includes, keepOpen } from '../make/edges';
 import { listRegions } from '../write/built-region';
 import { readGeometry } from './region-reader';

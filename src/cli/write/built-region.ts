@@ -1,4 +1,4 @@
-import { mapUris, type RegionRecord, type TileLevel } from '../../levels/tileset/format';
+import { mapUris, type RegionRecord, type TileLevel } from '../../formats/tileset/format';
 
 /** A region whose files are written and whose index is not. Its URIs are names in the store. */
 export interface BuiltRegion extends RegionRecord {

@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import { getMipmaps } from '../../levels/picture/mipmaps';
 import type { SourceTexture } from '../../levels/source-model';
-import type { DecodeImage, EncodeImage } from '../../levels/tileset/bake-file';
+import type { DecodeImage, EncodeImage } from '../../formats/tileset/bake-file';
 import type { Image, ImageFile } from '../read/image';
 import type { Settings } from '../settings';
 import { encodeKtx2, MOST_KTX2_TEXELS } from './encode-ktx2';

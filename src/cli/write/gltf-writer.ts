@@ -1,16 +1,16 @@
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import type { Vector } from '../../levels/picture/view';
 import type { Attribute, Primitive } from '../../levels/source-model';
-import { GlbWriter } from '../../levels/tileset/glb';
-import { ACCESSOR_TYPES, ATTRIBUTE_NAMES, COMPONENT_TYPES } from '../../levels/tileset/mesh-file';
+import { GlbWriter } from '../../formats/glb';
+import { ACCESSOR_TYPES, ATTRIBUTE_NAMES, COMPONENT_TYPES } from '../../formats/tileset/mesh-file';
 import { fitExponent } from '../make/grid';
 
 const VERTEX_BUFFER = 34962;
 const INDEX_BUFFER = 34963;
 /** An eighth of a texel of a 4,096 px image. */
 const UV_EXPONENT = -15;
-/** Linear colours need more than 8 bits in the dark. */
-const COLOR_EXPONENT = -11;
+/** Linear colours need 12 bits to tell the darkest 8-bit sRGB values apart. */
+const COLOR_EXPONENT = -12;
 const MESHOPT = 'EXT_meshopt_compression';
 /** A viewer that lacks one of these cannot draw the file. */
 const REQUIRED = [MESHOPT, 'KHR_mesh_quantization', 'EXT_texture_webp', 'KHR_texture_basisu', 'KHR_texture_transform'];

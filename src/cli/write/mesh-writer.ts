@@ -1,10 +1,9 @@
-import { TextureInfo } from '@gltf-transform/core';
 import type { Vector } from '../../levels/picture/view';
 import type { Primitive } from '../../levels/source-model';
-import type { SharedImage } from '../../levels/tileset/format';
+import type { SharedImage } from '../../formats/tileset/format';
 import { hashOf } from '../hash';
 import type { Image, ImageFile } from '../read/image';
-import { mapSlots, type Material, type TextureSlot, type TextureTransform } from '../read/material';
+import { mapSlots, WRAP_MODES, type Material, type TextureSlot, type TextureTransform } from '../read/material';
 import type { Settings } from '../settings';
 import { encodeFitted } from './encode-image';
 import { fitImage, measureImageUses, type Fit } from './fit-images';
@@ -16,7 +15,6 @@ const LEAST_SHARED_BYTES = 24_000;
 const MIME_TYPES = { jpg: 'image/jpeg', png: 'image/png', webp: 'image/webp', ktx2: 'image/ktx2' };
 /** For the formats that plain glTF lacks. */
 const TEXTURE_EXTENSIONS: Record<string, string | undefined> = { webp: 'EXT_texture_webp', ktx2: 'KHR_texture_basisu' };
-const { CLAMP_TO_EDGE } = TextureInfo.WrapMode;
 
 export interface MeshOrder extends Precision {
   primitives: readonly Primitive[];
@@ -112,7 +110,7 @@ function aimAtCrop(slot: TextureSlot, { isCropped, crop, full }: Fit): TextureSl
     offset: [(offset[0] * full.width - crop.left) / crop.width, (offset[1] * full.height - crop.top) / crop.height],
     scale: [(scale[0] * full.width) / crop.width, (scale[1] * full.height) / crop.height],
   };
-  const sampler = { ...slot.sampler, wrapS: CLAMP_TO_EDGE, wrapT: CLAMP_TO_EDGE };
+  const sampler = { ...slot.sampler, wrapS: WRAP_MODES.clamp, wrapT: WRAP_MODES.clamp };
   return { ...slot, sampler, extensions: { KHR_texture_transform } };
 }
 

@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { hashOf } from '../hash';
 
 export const INDEX_NAME = 'tileset.json';
 export const TILES_FOLDER = 'tiles';
 export const WORK_FOLDER = '.r3f-lod';
+/** A hash and an extension. */
+export const STORED_NAME = /^[\da-f]{24}\.\w+$/;
 
 /**
- * An output folder. Every file appears whole or not at all, so a kill or a second writer harms nothing. Jobs write into
+ * An output folder. Every file appears whole or not at all, so a kill harms nothing. Jobs write into
  * the work folder, and only what the index comes to name is moved to `tiles/`.
  */
 export class Store {
@@ -31,8 +33,9 @@ export class Store {
     return readFileSync(this.pathOf(name));
   }
 
+  /** True when the file is there, with the bytes that it is named for. */
   has(name: string): boolean {
-    return existsSync(this.pathOf(name));
+    return existsSync(this.pathOf(name)) && hashOf(this.get(name)) === parse(name).name;
   }
 
   /** x, y, z triples that one job leaves for another. */

@@ -1,11 +1,11 @@
 import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join, parse } from 'node:path';
-import { isBuiltTileset } from '../../levels/tileset/read-index';
+import { isBuiltTileset } from '../../formats/tileset/read-index';
 import { FileError } from '../errors';
 import { hashFile } from '../hash';
-import { INDEX_NAME, type Store } from './store';
+import { INDEX_NAME, STORED_NAME, type Store } from './store';
 
-const OWN_NAME = /^[\da-f]{24}\.\w+$|^[\da-f-]{36}\.draft$/;
+const DRAFT_NAME = /^[\da-f-]{36}\.draft$/;
 
 /** Throws when the output cannot be written, or holds a `tileset.json` that is someone else's. */
 export async function checkOutput({ folder }: Store): Promise<void> {
@@ -34,7 +34,9 @@ export async function tidy(store: Store, published: ReadonlySet<string>, kept: R
 
 async function listOwnFiles(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true });
-  return entries.filter((entry) => entry.isFile() && OWN_NAME.test(entry.name)).map(({ name }) => name);
+  return entries
+    .filter((entry) => entry.isFile() && (STORED_NAME.test(entry.name) || DRAFT_NAME.test(entry.name)))
+    .map(({ name }) => name);
 }
 
 function isOurs(text: string): boolean {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { boxCenter } from '../../core/box';
-import { FORMAT_VERSION, mapUris } from '../../levels/tileset/format';
-import type { PartTable, RegionRecord, TileJson, TilesetJson, TilesetRecord } from '../../levels/tileset/format';
+import { FORMAT_VERSION, mapUris } from '../../formats/tileset/format';
+import type { PartTable, RegionRecord, TileJson, TilesetJson, TilesetRecord } from '../../formats/tileset/format';
 import type { BuiltLevel, BuiltRegion } from './built-region';
 import { INDEX_NAME, TILES_FOLDER, type Store } from './store';
 

@@ -2,7 +2,7 @@ import type { Bake } from '../../levels/bake';
 import { listSource, type Level, type LevelTree } from '../../levels/level-tree';
 import type { Vector } from '../../levels/picture/view';
 import { sumTriangles, type Primitive } from '../../levels/source-model';
-import { encodeBake } from '../../levels/tileset/bake-file';
+import { encodeBake } from '../../formats/tileset/bake-file';
 import { measureMeanError, toTree } from '../make/mean-error';
 import { coverParts } from '../make/part-ranges';
 import { moveBox } from '../make/space';

@@ -1,6 +1,6 @@
 import type { Remote } from 'comlink';
 import { BufferAttribute, type BufferGeometry } from 'three';
-import type { Builder } from '../../levels/builder';
+import type { Builder } from '../../worker/builder';
 import { joinRuns, type FigureLevel, type Rig } from '../../levels/figure/figure-model';
 import type { Draw, DrawLevel } from '../../render/draw';
 import type { Library } from '../models/library';

@@ -1,6 +1,6 @@
 import type { Remote } from 'comlink';
 import type { Texture } from 'three';
-import type { Builder, Recipe } from '../../levels/builder';
+import type { Builder, Recipe } from '../../worker/builder';
 import { filterParts } from '../../levels/filter-parts';
 import type { LevelTree } from '../../levels/level-tree';
 import type { SourceMaterial } from '../../levels/source-model';

@@ -1,5 +1,5 @@
 import type { Color } from 'three';
-import type { Recipe } from '../../levels/builder';
+import type { Recipe } from '../../worker/builder';
 import type { FinishStyle } from '../../render/finish';
 import type { MaterialWatch } from '../watch/material-watch';
 

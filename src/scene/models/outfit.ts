@@ -1,7 +1,7 @@
 import { Color } from 'three';
 import { Hasher, identityOf } from '../../core/hasher';
 import type { Hierarchy } from '../../core/region';
-import type { Recipe } from '../../levels/builder';
+import type { Recipe } from '../../worker/builder';
 import type { DrawLevel } from '../../render/draw';
 import { readShadowBits } from '../watch/shadow-bits';
 import { Build } from './build';

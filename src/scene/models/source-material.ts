@@ -8,7 +8,14 @@ import {
   type Texture,
   type Wrapping,
 } from 'three';
-import type { LinearRGB, MapName, SourceMaterial, TextureUse, Wrap } from '../../levels/source-model';
+import {
+  MOST_BAKED_SPECULAR,
+  type LinearRGB,
+  type MapName,
+  type SourceMaterial,
+  type TextureUse,
+  type Wrap,
+} from '../../levels/source-model';
 import type { Traits } from '../../render/baked/baked-shapes';
 import type { StockMaterial } from '../watch/material-keys';
 import type { Slot } from './dress';
@@ -93,6 +100,7 @@ function describeMaterial(material: StockMaterial, color: Color, textures: Textu
 /** False when a setting that a bake does not keep is in use. */
 function isPlain(material: StockMaterial): boolean {
   const { transmission, sheen, iridescence, anisotropy, envMap, lightMap, polygonOffset } = material;
+  if (material.specularColor?.toArray().some((channel) => channel > MOST_BAKED_SPECULAR)) return false;
   const isOrdinary = material.blending === NormalBlending && (material.depthWrite || material.transparent);
   return isOrdinary && !(transmission || sheen || iridescence || anisotropy || envMap || lightMap || polygonOffset);
 }

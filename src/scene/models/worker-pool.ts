@@ -1,5 +1,5 @@
 import { releaseProxy, wrap, type Remote } from 'comlink';
-import type { Builder } from '../../levels/builder';
+import type { Builder } from '../../worker/builder';
 
 export interface WorkerTask {
   /** The most useful goes first. It is asked each time a worker comes free. */

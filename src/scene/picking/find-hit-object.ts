@@ -1,6 +1,6 @@
 import { Matrix4, type Object3D } from 'three';
 import type { Owner } from '../placing/owner';
-import { familyOf } from '../template/level-set';
+import { familyOf } from '../../core/level-names';
 import type { NodeWatch } from '../watch/node-watch';
 import { HitObjects } from './hit-objects';
 

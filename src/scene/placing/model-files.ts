@@ -14,16 +14,17 @@ export class ModelFile {
   readonly listeners = new Set<() => void>();
   private readonly download = new AbortController();
 
-  constructor(url: string, loader: Promise<ModelLoader>, world: World) {
-    const { signal } = this.download;
-    const answer = request(url, signal, world.options.fetch);
+  constructor(
+    private readonly url: string,
+    private readonly loader: Promise<ModelLoader>,
+    private readonly world: World,
+  ) {
+    const answer = request(url, { src: url, signal: this.download.signal, fetch: world.options.fetch });
     // The loader hears of a failure, once it is there. The name is only a hint of what else will be needed.
     Promise.all([answer, url.includes('.json') && importStreaming(world)]).catch(() => {});
-    loader
-      .then((loader) => loader.load(url, signal, answer))
-      .then((model) => (signal.aborted ? model.dispose() : this.accept(model, world)))
+    this.load(answer)
       .catch((error: Error) => (this.error = error))
-      .finally(() => [...this.listeners].forEach((tell) => tell()));
+      .finally(() => this.tellListeners());
   }
 
   get isLoading(): boolean {
@@ -36,14 +37,28 @@ export class ModelFile {
     this.tileset?.dispose();
   }
 
-  private async accept(model: LoadedModel, world: World): Promise<void> {
-    if (model.tileset) {
-      const [{ Tileset }, atlases] = await importStreaming(world);
-      if (!this.download.signal.aborted) this.tileset = new Tileset(model.tileset, atlases, world);
-    }
-    // A file's scene is no node, and with a name it would be a part that holds all others.
-    model.scene.name = '';
+  private async load(answer?: Promise<Response>): Promise<void> {
+    const { url, world } = this;
+    const { signal } = this.download;
+    const model = await (await this.loader).load(url, signal, answer);
+    const streaming = model.tileset && (await importStreaming(world));
+    if (signal.aborted) return model.dispose();
+    this.tileset = streaming ? new streaming[0].Tileset(model.tileset!, streaming[1], world, this.reopen) : null;
     this.model = model;
+    for (const extension of model.leftOut) world.notices.warn(`a model's extension ${extension} is left out.`);
+  }
+
+  /** Puts a tileset that was built again in the old one's place. If that fails, the old one stays and reports its tile. */
+  private readonly reopen = async (): Promise<void> => {
+    const old = this.tileset;
+    await this.load().catch(() => {});
+    if (this.tileset === old) return;
+    this.tellListeners();
+    old?.dispose();
+  };
+
+  private tellListeners(): void {
+    for (const tell of [...this.listeners]) tell();
   }
 }
 

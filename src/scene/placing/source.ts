@@ -80,6 +80,10 @@ export class Source {
     const { model } = this.files[0];
     this.animations = model?.animations ?? [];
     const { tileset } = this.files.find((file) => file.tileset) ?? {};
+    if (this.tiles && this.tiles.tileset !== tileset) {
+      this.tiles.dispose();
+      this.tiles = null;
+    }
     if (tileset && (request.authored || request.disguise)) {
       owner.fail(new Error('r3f-lod: a tileset has its own levels. Give it to a plain <ScreenLOD> as its only src.'));
     }

@@ -1,6 +1,6 @@
 import { Matrix4 } from 'three';
 import type { LODPartInfo } from '../../core/part-info';
-import type { Recipe } from '../../levels/builder';
+import type { Recipe } from '../../worker/builder';
 import { dressBillboard } from '../models/billboard';
 import type { Library } from '../models/library';
 import { dressModel, type Outfit } from '../models/outfit';

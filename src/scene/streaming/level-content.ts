@@ -1,9 +1,9 @@
 import type { Box } from '../../core/box';
 import type { Bake } from '../../levels/bake';
 import type { Primitive } from '../../levels/source-model';
-import type { DecodedTile } from '../../levels/tileset/decode-tile';
-import type { TileLevel } from '../../levels/tileset/format';
-import type { Patches } from '../../levels/tileset/patches';
+import type { DecodedTile } from '../../formats/tileset/decode-tile';
+import type { TileLevel } from '../../formats/tileset/format';
+import type { Patches } from '../../formats/tileset/patches';
 import type { BakedShape } from '../../render/baked/baked-shapes';
 import { Shape } from '../../render/shape';
 import type { TileContent, TileRequest, Weight } from '../../stream/tile';

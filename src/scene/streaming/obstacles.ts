@@ -7,7 +7,7 @@ import { ScreenBox } from '../../core/occlusion/screen-box';
 import { MIRRORED, type Placements } from '../../core/placements';
 import type { Selection } from '../../core/selection';
 import { OUTSIDE, type View } from '../../core/view';
-import { gatherPatch, PATCH_TRIANGLES, type Patches } from '../../levels/tileset/patches';
+import { gatherPatch, PATCH_TRIANGLES, type Patches } from '../../formats/tileset/patches';
 import type { Draw, DrawLevel } from '../../render/draw';
 import { TileDraw } from './streamed-level';
 

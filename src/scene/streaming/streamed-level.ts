@@ -1,5 +1,5 @@
 import { filterParts } from '../../levels/filter-parts';
-import type { Patches } from '../../levels/tileset/patches';
+import type { Patches } from '../../formats/tileset/patches';
 import { createDrawLevel, Draw, ForwardedLevel, type DrawLevel } from '../../render/draw';
 import type { Finish } from '../../render/finish';
 import { Shape } from '../../render/shape';

@@ -64,6 +64,7 @@ export class TileLook {
   /** A bake holds the colours as they were built. A styled copy is drawn in another look. */
   allowsBakes(node: Node): boolean {
     const { emissive, opacity, isColored, parts } = this.dress;
+    if (this.tileset.materials.mayBeChanged) return false;
     return !emissive && opacity === 1 && !isColored && (node.copies !== null || !parts?.of(node).isStyled);
   }
 

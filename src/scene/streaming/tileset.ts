@@ -1,8 +1,8 @@
 import { Matrix4 } from 'three';
 import { SharedPool } from '../../core/shared-pool';
-import { decodeCopies } from '../../levels/tileset/copies-file';
-import type { PartTable, TileLevel } from '../../levels/tileset/format';
-import { readIndex, type TilesetIndex } from '../../levels/tileset/read-index';
+import { decodeCopies } from '../../formats/tileset/copies-file';
+import type { PartTable, TileLevel } from '../../formats/tileset/format';
+import { readIndex, type TilesetIndex } from '../../formats/tileset/read-index';
 import type { BakedShapes } from '../../render/baked/baked-shapes';
 import { Decoders } from '../../stream/decoders';
 import { nameOfUrl } from '../../stream/answer';
@@ -46,8 +46,10 @@ export class Tileset implements TileMaker<LevelContent> {
     private readonly file: TilesetFile,
     readonly atlases: BakedShapes,
     world: World,
+    reopen: () => Promise<void>,
   ) {
-    this.server = new TileServer(file.url, world.options);
+    this.server = new TileServer(file.url, world.options, reopen);
+    this.server.noteIndex(file.bytes);
     this.materials = new TileMaterials(this.server, world.options, new Decoders(world.renderer));
     try {
       const { root, parts } = readIndexAt(file.json, file.baseUrl);
@@ -123,6 +125,7 @@ export class Tileset implements TileMaker<LevelContent> {
 
   dispose(): void {
     this.lifetime.abort();
+    this.server.dispose();
     this.looks.sweep();
     for (const tile of this.tiles) this.streamer.cache.free(tile);
     this.materials.decoders.dispose();

@@ -1,4 +1,5 @@
 import type { LOD } from 'three';
+import { groupLevelsByName } from '../../core/level-names';
 import { readThresholds, type AuthoredThresholds } from '../../core/thresholds';
 import type { NodeWatch } from '../watch/node-watch';
 
@@ -8,13 +9,6 @@ export interface LevelSet {
   readonly levels: readonly NodeWatch[];
   /** Null when their errors are to be measured. */
   readonly thresholds: AuthoredThresholds | null;
-}
-
-const LEVEL_NAME = /^(.*)_LOD(\d+)$/i;
-
-/** A name without its `_LOD0`, `_LOD1`... */
-export function familyOf(name: string): string {
-  return LEVEL_NAME.exec(name)?.[1] ?? name;
 }
 
 /** The root's children when it has thresholds; otherwise nodes named `_LOD0`, `_LOD1`..., and three's own `LOD`s. */
@@ -36,23 +30,11 @@ function readLOD(anchor: NodeWatch): LevelSet {
 }
 
 function readNames(anchor: NodeWatch): LevelSet[] {
-  const families = new Map<string, Map<number, NodeWatch>>();
-  for (const child of anchor.children) {
-    const [, family, number] = LEVEL_NAME.exec(child.name) ?? [];
-    if (number === undefined) continue;
-    // Copies of one asset, side by side, share their names.
-    let name = family;
-    while (families.get(name)?.has(Number(number))) name += '+';
-    families.set(name, (families.get(name) ?? new Map<number, NodeWatch>()).set(Number(number), child));
-  }
   const { lodCoverage } = anchor.object.userData as { lodCoverage?: number[] };
-  return [...families.values()]
-    .filter((family) => family.size > 1)
-    .map((family) => {
-      const levels = [...family].sort(([a], [b]) => a - b).map(([, node]) => node);
-      const thresholds = lodCoverage?.length === levels.length ? readThresholds({ coverage: lodCoverage }) : null;
-      return { anchor, levels, thresholds };
-    });
+  return groupLevelsByName(anchor.children, ({ name, object }) => name || object.name).map((levels) => {
+    const thresholds = lodCoverage?.length === levels.length ? readThresholds({ coverage: lodCoverage }) : null;
+    return { anchor, levels, thresholds };
+  });
 }
 
 export function isSameSet(a: LevelSet, b: LevelSet): boolean {

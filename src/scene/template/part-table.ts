@@ -1,6 +1,5 @@
-import { readPartId, type LODPartInfo } from '../../core/part-info';
+import { readPartExtras, readPartId, type LODPartInfo } from '../../core/part-info';
 import type { NodeWatch } from '../watch/node-watch';
-import { familyOf } from './level-set';
 import type { Template } from './template';
 
 const tables = new WeakMap<readonly NodeWatch[], Map<string | undefined, PartTable>>();
@@ -17,10 +16,11 @@ export class PartTable {
     for (const node of nodes) {
       this.nodesByObject.set(node.object, node);
       const above = node.parent ? this.numberOf(node.parent) : -1;
-      const id = node.parent ? readId(node, partKey) : '';
+      const extras = readPartExtras(node.object);
+      const name = isMadeByLoader(node) ? '' : node.name;
+      const id = node.parent ? readPartId({ name, extras }, partKey) : '';
       this.numbers.set(node, id ? this.parts.length : above);
       if (!id) continue;
-      const { name: _name, gltfExtensions: _extensions, ...extras } = node.object.userData;
       this.parts.push({ id, name: node.name, extras, parent: this.parts[above] ?? null });
       if (!this.nodesById.get(id)?.push(node)) this.nodesById.set(id, [node]);
     }
@@ -60,14 +60,8 @@ export class PartTable {
   }
 }
 
-function readId(node: NodeWatch, partKey: string | undefined): string {
-  if (partKey !== undefined) return readPartId(node.object.userData, partKey);
-  return isMadeByLoader(node) ? '' : node.name;
-}
-
-/** The loader invents names: for the mesh of each material of a node, and for the levels of `MSFT_lod`. */
+/** In a model that the app has loaded itself, three has named the mesh of each material of a node. */
 function isMadeByLoader({ object, mesh, parent }: NodeWatch): boolean {
-  const mayBe = (mesh || familyOf(object.name) !== object.name) && !('name' in object.userData);
-  if (!mayBe || !('isGroup' in parent!.object) || !parent!.parent?.parent) return false;
-  return 'name' in parent!.object.userData || isMadeByLoader(parent!);
+  if (!mesh || 'name' in object.userData || !parent?.parent?.parent) return false;
+  return 'isGroup' in parent.object && 'name' in parent.object.userData;
 }

@@ -1,4 +1,5 @@
 import { Object3D, type Matrix4, type Mesh } from 'three';
+import { readPartName } from '../../core/part-info';
 import { Dissolve } from '../dissolve';
 import { KitGroup } from '../groups';
 import type { Workshop } from '../workshop';
@@ -45,10 +46,8 @@ export class NodeWatch {
     this.followChildren();
   }
 
-  /** As written in the file; three's loader makes names unique and strips some characters. */
   get name(): string {
-    const { name } = this.object.userData as { name?: unknown };
-    return typeof name === 'string' ? name : this.object.name;
+    return readPartName(this.object);
   }
 
   get isShown(): boolean {

@@ -1,9 +1,9 @@
 import { transfer } from 'comlink';
 import { emptyBox, growBoxByPoints, type Box } from '../../core/box';
-import type { Bake } from '../bake';
-import { listBuffers } from '../buffers';
-import { shrinkEvenSurface } from '../even-surface';
-import { measureFlatEdge } from '../flat-faces';
+import type { Bake } from '../../levels/bake';
+import { listBuffers } from '../../levels/buffers';
+import { shrinkEvenSurface } from '../../levels/even-surface';
+import { measureFlatEdge } from '../../levels/flat-faces';
 import { decodeBake } from './bake-file';
 import { decodeMesh, type MeshFile } from './mesh-file';
 import { findPatches, type Patches } from './patches';

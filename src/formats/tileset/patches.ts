@@ -1,6 +1,6 @@
 import { emptyBox, growBoxByPoints } from '../../core/box';
-import { sortInSpace } from '../mesh/sort-in-space';
-import type { Primitive } from '../source-model';
+import { sortInSpace } from '../../levels/mesh/sort-in-space';
+import type { Primitive } from '../../levels/source-model';
 
 export const PATCH_TRIANGLES = 256;
 

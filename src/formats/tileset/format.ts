@@ -1,6 +1,6 @@
 import type { Box } from '../../core/box';
-import type { Level } from '../level-tree';
-import type { Vector } from '../picture/view';
+import type { Level } from '../../levels/level-tree';
+import type { Vector } from '../../levels/picture/view';
 
 /** Raised whenever a reader of the version before could misread a tileset. */
 export const FORMAT_VERSION = 1;
@@ -61,7 +61,7 @@ export interface TilesetRecord {
   parts?: { uri: string; count: number };
 }
 
-/** One row for each node of the inputs. A parent's row comes before those of its children. */
+/** One row for each node of the inputs that may be a part. A parent's row comes before those of its children. */
 export interface PartTable {
   /** The field of `extras` that was given as `--part-key`. */
   partKey?: string;
@@ -74,7 +74,7 @@ export interface PartRow {
   /** The parent's row, or -1. */
   parent: number;
   extras?: Record<string, unknown>;
-  /** Of the node's own triangles; absent when it has none. */
+  /** Of the triangles that are under no deeper row; absent when there are none. */
   bounds?: Box;
 }
 

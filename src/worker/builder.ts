@@ -1,16 +1,16 @@
 import { BufferAttribute, BufferGeometry } from 'three';
 import { MeshBVH, type SerializedBVH } from 'three-mesh-bvh';
-import { buildLevelTree } from './build-level-tree';
-import { clusterTree } from './clusters';
-import { shrinkEvenSurfaces } from './even-surface';
-import { buildFigureLevels } from './figure/build-figure-levels';
-import { bakeImpostor } from './impostor/bake-impostor';
-import type { LevelTree } from './level-tree';
-import { measureAuthoredLevels } from './measure-authored-levels';
-import { partInterior } from './part-interior';
-import type { Primitive, SourceModel } from './source-model';
-import { decodeTile } from './tileset/decode-tile';
-import { addWalls } from './walls/add-walls';
+import { buildLevelTree } from '../levels/build-level-tree';
+import { clusterTree } from '../levels/clusters';
+import { shrinkEvenSurfaces } from '../levels/even-surface';
+import { buildFigureLevels } from '../levels/figure/build-figure-levels';
+import { bakeImpostor } from '../levels/impostor/bake-impostor';
+import type { LevelTree } from '../levels/level-tree';
+import { measureAuthoredLevels } from '../levels/measure-authored-levels';
+import { partInterior } from '../levels/part-interior';
+import type { Primitive, SourceModel } from '../levels/source-model';
+import { decodeTile } from '../formats/tileset/decode-tile';
+import { addWalls } from '../levels/walls/add-walls';
 
 /** What to make of a model: a tree of levels, with or without bakes, or its impostor alone. */
 export type Recipe = { kind: 'levels'; bake: boolean } | { kind: 'impostor'; resolutionPx?: number; views?: number };

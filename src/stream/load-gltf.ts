@@ -1,34 +1,41 @@
 import { Texture, type InstancedMesh, type Mesh, type Object3D, type SkinnedMesh } from 'three';
 import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
+import { checkGltf } from '../formats/gltf/check-gltf';
+import { parseGltf, type GltfHost } from '../formats/gltf/parse-gltf';
 import type { Decoders } from './decoders';
-import type { GltfFile } from './gltf-file';
+import type { GltfFile } from '../formats/gltf/gltf-file';
 import { resourcesPlugin, type ResourceRequest } from './gltf-resources';
-import { msftLodPlugin } from './msft-lod';
+import { readBitmapTexels } from './images';
 import { pacingPlugin } from './pacing';
 
-export interface ParseRequest extends Pick<ResourceRequest, 'baseUrl' | 'read' | 'onFailure'> {
+export interface GltfRequest
+  extends Pick<ResourceRequest, 'baseUrl' | 'read' | 'onFailure'>, Pick<GltfHost, 'onLeftOut' | 'extendLoader'> {
   file: GltfFile;
   /** Aborted when the model is no longer wanted. */
   signal: AbortSignal;
   decoders: Decoders;
-  extendLoader?: (loader: GLTFLoader) => void;
 }
 
-/** What the file's scenes hold is freed when the request's signal aborts. */
-export async function parseGltf(request: ParseRequest): Promise<GLTF> {
+/** Of meshes, in one file. */
+const MOST_COPIES = 10_000_000;
+
+/** What the file's scenes hold is freed when the request's signal aborts. Errors read on from the file's name. */
+export async function loadGltf(request: GltfRequest): Promise<GLTF> {
   const { file, baseUrl, signal } = request;
   const onBitmap = (bitmap: ImageBitmap): void => closeOnAbort(bitmap, signal);
   const loader = new GLTFLoader()
     .register((parser) => resourcesPlugin(parser, { ...request, getBinary: () => file.binary, onBitmap }))
-    .register((parser) => pacingPlugin(parser, signal))
-    .register(msftLodPlugin);
+    .register((parser) => pacingPlugin(parser, signal));
+  checkGltf(file.json, MOST_COPIES);
   signal.throwIfAborted();
   await request.decoders.attach(loader, file.json.extensionsUsed ?? []);
   signal.throwIfAborted();
-  request.extendLoader?.(loader);
-  // three takes parsed JSON too, though its types do not say so.
-  const gltf = await loader.parseAsync(file.json as never, baseUrl.slice(0, baseUrl.lastIndexOf('/') + 1));
-  if (!gltf.scene) throw new Error('it has no scene');
+  const gltf = await parseGltf(file.json, {
+    ...request,
+    loader,
+    folderUrl: baseUrl.slice(0, baseUrl.lastIndexOf('/') + 1),
+    readTexels: async (texture, parser) => readBitmapTexels((await parser.getDependency('texture', texture)).image),
+  });
 
   // Listed now, so that what an app adds to the scene later is left alone.
   const resources = listResources(gltf.scenes);

@@ -13,7 +13,6 @@ export function msftLodPlugin(parser: GLTFParser): GLTFLoaderPlugin {
   const { nodes } = parser.json as GltfJson;
 
   const loadLevels = async (index: number, ids: number[]): Promise<Group> => {
-    if (ids.some((id) => id === index || !nodes[id])) throw new Error(`MSFT_lod of node ${index} has wrong ids`);
     const [finest, ...coarser]: Object3D[] = await Promise.all([
       parser.loadNode(index),
       ...ids.map((id) => parser.getDependency('node', id)),
@@ -30,10 +29,14 @@ export function msftLodPlugin(parser: GLTFParser): GLTFLoaderPlugin {
   return {
     name: 'MSFT_lod',
     loadNode(index) {
-      const ids = nodes[index].extensions?.MSFT_lod?.ids;
-      return ids?.length ? loadLevels(index, ids) : null;
+      const ids = listCoarserLevels(nodes[index]);
+      return ids.length > 0 ? loadLevels(index, ids) : null;
     },
   };
+}
+
+export function listCoarserLevels({ extensions }: GltfJson['nodes'][number]): number[] {
+  return (extensions?.MSFT_lod as { ids?: number[] } | undefined)?.ids ?? [];
 }
 
 /** Several nodes may name the same coarser level. */
@@ -54,7 +57,7 @@ function groupLevels(levels: Object3D[], name: string): Group {
 
   levels.forEach((level, index) => {
     level.name = `${name}_LOD${index}`;
-    level.userData = {};
+    level.userData = { name: '' };
     level.updateMatrix();
     // A level without a transform of its own stands where the finest does.
     const isInPlace = level.matrix.equals(group.matrix) || level.matrix.equals(IDENTITY);

@@ -1,17 +1,13 @@
-import { isGlb, splitGlb } from '../levels/tileset/glb';
-import { isBuiltTileset } from '../levels/tileset/read-index';
+import type { GLTF } from '@gltf-transform/core';
+import { isGlb, splitGlb } from '../glb';
+import { isBuiltTileset } from '../tileset/read-index';
 
-/** The fields of a glTF document that the kit reads itself. */
-export interface GltfJson {
-  asset: { version: string };
-  extensionsUsed?: string[];
-  buffers: { uri?: string; byteLength: number }[];
-  images: { uri?: string; bufferView?: number; mimeType?: string; name?: string; extras?: object }[];
-  nodes: {
-    extensions?: { MSFT_lod?: { ids?: number[] } };
-    extras?: { MSFT_screencoverage?: unknown };
-  }[];
-}
+/** A list that the file lacks is undefined, so index one only with numbers that `checkGltf` has passed. */
+export type GltfJson = Omit<GLTF.IGLTF, 'images'> &
+  Required<Pick<GLTF.IGLTF, 'accessors' | 'buffers' | 'bufferViews' | 'meshes' | 'nodes' | 'textures'>> & {
+    /** One with `glossiness` is in no file: it is the roughness map that another image's alpha gives. */
+    images: (GLTF.IImage & { glossiness?: { image: number; factor: number } })[];
+  };
 
 export interface GltfFile {
   json: GltfJson;
@@ -23,7 +19,7 @@ const OLD_VERSION = 'is not glTF 2. Export it again as glTF 2.0.';
 
 /** Tells GLB from glTF by content, and lets the command's tilesets through. Throws errors that read on from the file's name. */
 export function readGltfFile(bytes: ArrayBuffer): GltfFile {
-  if (bytes.byteLength === 0) throw new Error('is empty. Upload the file again.');
+  if (bytes.byteLength === 0) throw new Error('is empty. Upload or copy the file again.');
   const file = new Uint8Array(bytes);
   if (!isGlb(file)) return { json: readJson(file) };
   const [, version, totalBytes] = new Uint32Array(bytes, 0, 3);
@@ -35,7 +31,7 @@ export function readGltfFile(bytes: ArrayBuffer): GltfFile {
 
 export function checkLength(bytes: ArrayBuffer, expectedBytes: number): void {
   if (bytes.byteLength < expectedBytes) {
-    throw new Error(`is cut off: it has ${bytes.byteLength} of ${expectedBytes} bytes. Upload the file again.`);
+    throw new Error(`is cut off: it has ${bytes.byteLength} of ${expectedBytes} bytes. Upload or copy the file again.`);
   }
 }
 
@@ -44,12 +40,14 @@ function readJson(bytes: Uint8Array): GltfJson {
   if (text.startsWith('version https://git-lfs'))
     throw new Error('is a Git LFS pointer. Run git lfs pull, and deploy again.');
   if (!/^\s*\{/.test(text))
-    throw new Error('is neither glTF nor GLB. Convert it, or load it yourself and pass it as object.');
+    throw new Error(
+      'is cut off, or neither glTF nor GLB. Convert it, or in an app load it yourself and pass it as object.',
+    );
   let json: Partial<GltfJson>;
   try {
     json = JSON.parse(text) as Partial<GltfJson>;
   } catch (cause) {
-    throw new Error(`is cut off or damaged (${String(cause)}). Upload the file again.`, { cause });
+    throw new Error(`is cut off or damaged (${String(cause)}). Upload or copy the file again.`, { cause });
   }
   if (!json.asset) throw new Error('is JSON, but not glTF. Check that the URL is that of the model.');
   if ('geometricError' in json || 'root' in json) {

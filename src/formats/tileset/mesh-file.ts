@@ -1,6 +1,6 @@
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
-import type { Attribute, Attributes, Primitive } from '../source-model';
-import { openGlb, type ByteRange } from './glb';
+import type { Attribute, Attributes, Primitive } from '../../levels/source-model';
+import { openGlb, type ByteRange } from '../glb';
 
 /** three's name for each glTF attribute that a tile may have, beside `_PART`. */
 export const ATTRIBUTE_NAMES: Record<string, string> = {

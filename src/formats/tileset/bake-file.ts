@@ -1,6 +1,6 @@
-import type { Bake, BakedMaps, FullMaps } from '../bake';
-import type { Attributes } from '../source-model';
-import { GlbWriter, openGlb, type ByteRange } from './glb';
+import type { Bake, BakedMaps, FullMaps } from '../../levels/bake';
+import type { Attributes } from '../../levels/source-model';
+import { GlbWriter, openGlb, type ByteRange } from '../glb';
 
 const MAP_NAMES = ['color', 'normal', 'surface', 'emissive'] as const;
 type MapName = (typeof MAP_NAMES)[number];
