@@ -5,7 +5,6 @@ import { listModelFiles } from './scripts/models-folder.ts';
 import { savePicture } from './scripts/save-picture.ts';
 import { sourceConfig } from './scripts/source-config.ts';
 import { hostCommands } from './test/browser/stream/host-commands.ts';
-import { buildTileset } from './test/support/build-tileset.ts';
 import { scriptCommands } from './test/support/script-commands.ts';
 
 declare module 'vitest' {
@@ -64,7 +63,6 @@ export default defineConfig({
             commands: {
               ...hostCommands,
               ...scriptCommands,
-              buildTileset,
               savePicture: (_context: unknown, name: string, dataUrl: string) =>
                 savePicture(`pictures/${name}`, dataUrl),
             },

@@ -17,6 +17,10 @@ export interface ServerRules {
   faults?: Record<string, { replies: Fault[]; isLasting?: boolean }>;
   /** By path: bodies in place of those on disk. */
   bodies?: Record<string, string>;
+  /** By path: where it has moved to. */
+  redirects?: Record<string, string>;
+  /** Sends only an old `Last-Modified`, from which a browser takes it that a file stays fresh. */
+  isCacheable?: boolean;
   /** A request without this query and this `Authorization` header gets a 403. */
   credentials?: { query: string; authorization: string };
 }
@@ -25,6 +29,8 @@ export interface LoggedRequest {
   path: string;
   query: string;
   authorization: string | undefined;
+  /** The `X-Api-Key` header, which unlike that one a browser takes along redirects. */
+  apiKey?: string | string[];
   status: number;
   /** Sent so far. */
   bytes: number;
@@ -36,9 +42,8 @@ export interface LoggedRequest {
 const CHUNK_BYTES = 16_384;
 const HEADERS = {
   'Access-Control-Allow-Origin': '*',
-  'Access-Control-Allow-Headers': 'Authorization',
+  'Access-Control-Allow-Headers': 'Authorization, X-Api-Key',
   'Access-Control-Max-Age': '600',
-  'Cache-Control': 'no-store',
   'Timing-Allow-Origin': '*',
 };
 
@@ -50,7 +55,7 @@ export class TileHost {
   private freeAtMs = 0;
 
   constructor(
-    private readonly folder: string,
+    readonly folder: string,
     public rules: ServerRules = {},
   ) {}
 
@@ -72,6 +77,7 @@ export class TileHost {
       path,
       query: search.slice(1),
       authorization,
+      apiKey: headers['x-api-key'],
       status: 0,
       bytes: 0,
       startedAtMs: Date.now(),
@@ -79,12 +85,19 @@ export class TileHost {
     };
     const fault = this.findFault(entry, this.log.push(entry));
     await sleep(this.rules.delayMs ?? 0);
+    const Location = !fault && this.rules.redirects?.[path];
+    if (Location) return void response.writeHead((entry.status = 302), { ...HEADERS, Location }).end();
     const text = fault === 'html' ? '<!doctype html><title>Log in</title>' : this.rules.bodies?.[path];
-    const body = text ? Buffer.from(text) : await readFile(join(this.folder, normalize(path))).catch(() => null);
+    const body = text
+      ? Buffer.from(text)
+      : await readFile(join(this.folder, normalize(decodeURIComponent(path)))).catch(() => null);
     entry.status = typeof fault === 'number' ? fault : body ? 200 : 404;
     if (entry.status !== 200 || !body) return void response.writeHead(entry.status, HEADERS).end();
     if (fault === 'garbage') body.fill(0x55, body.length >> 2);
-    response.writeHead(200, { ...HEADERS, 'Content-Length': body.length });
+    const caching = this.rules.isCacheable
+      ? { 'Last-Modified': new Date(0).toUTCString() }
+      : { 'Cache-Control': 'no-store' };
+    response.writeHead(200, { ...HEADERS, ...caching, 'Content-Length': body.length });
     await this.send(fault === 'drop' ? body.subarray(0, body.length >> 1) : body, response, entry);
     if (fault === 'drop') return void response.destroy();
     if (!response.destroyed) entry.endedAtMs = Date.now();

@@ -7,7 +7,7 @@ import { Store } from '../../src/cli/write/store';
 import { writeIndex } from '../../src/cli/write/write-index';
 import { roundUp } from '../../src/cli/write/write-tree';
 import { boxRadius, type Box } from '../../src/core/box';
-import type { PartRow } from '../../src/levels/tileset/format';
+import type { PartRow } from '../../src/formats/tileset/format';
 import { FACES_PER_LOT, heightOf, listFaces, LOT_SIZE, measureError, meshFaces, MOST_HEIGHT, type Face } from './lot';
 
 export interface SitePlan {

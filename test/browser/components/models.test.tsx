@@ -12,7 +12,7 @@ import {
   Vector3,
 } from 'three';
 import { expect, test, vi } from 'vitest';
-import { readGltfFile } from '../../../src/stream/gltf-file';
+import { readGltfFile } from '../../../src/formats/gltf/gltf-file';
 import { serve, toGlb as packGlb } from '../stream/files';
 import { createPlant, later, LEVEL_ERRORS, levelMesh, Lights, toGlb } from './subjects';
 import {

@@ -6,9 +6,7 @@ import { Fragment, type ReactNode } from 'react';
 import * as THREE from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { expect, test } from 'vitest';
-import { commands } from 'vitest/browser';
 import type { Picture } from '../../support/stage';
-import { serve } from '../stream/files';
 import { Host } from '../stream/host';
 import { createArm, createSheet } from './figures';
 import { createPlant, Lights } from './subjects';
@@ -178,15 +176,10 @@ test('a bolt in an OBJ file at survey coordinates looks as it does at the origin
     });
     for (let at = 0; at < index!.count; at += 3)
       lines.push(`f ${[0, 1, 2].map((corner) => index!.getX(at + corner) + 1).join(' ')}`);
-    const built = await commands.buildTileset('bolt.obj', `o bolt\n${lines.join('\n')}\n`);
-    const fetch = serve(
-      Object.fromEntries(built.map(([path, bytes]) => [`/${place.x}/${path}`, new Uint8Array(bytes)])),
-    );
+    const host = await (await Host.open(null)).write({ 'bolt.obj': `o bolt\n${lines.join('\n')}\n` });
+    await host.build('bolt.obj');
     world.stage.camera.position.copy(place).z += 0.02;
-    await world.show(
-      lit(<ScreenLOD src={`/${place.x}/tileset.json`} onClick={({ point }) => hits.push(point.sub(place))} />),
-      { fetch },
-    );
+    await world.show(lit(<ScreenLOD src={host.src} onClick={({ point }) => hits.push(point.sub(place))} />));
     world.stage.pointer('click', 100, 90);
     return world.stage.pixels();
   };

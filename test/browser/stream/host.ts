@@ -1,11 +1,11 @@
 import { onTestFinished } from 'vitest';
 import { commands } from 'vitest/browser';
 import type { LoggedRequest, ServerRules } from '../../../bench/streaming/server';
-import type { TileRegion } from '../../../src/levels/tileset/format';
-import { readIndex } from '../../../src/levels/tileset/read-index';
+import type { TileRegion } from '../../../src/formats/tileset/format';
+import { readIndex } from '../../../src/formats/tileset/read-index';
 import type { FixtureName } from './write-fixture';
 
-/** A real HTTP server with one of the fixtures, for the length of a test. */
+/** A real HTTP server with one of the fixtures or with none, for the length of a test. */
 export class Host {
   private skippedRequests = 0;
 
@@ -15,10 +15,22 @@ export class Host {
     readonly src: string,
   ) {}
 
-  static async open(fixture: FixtureName, rules: ServerRules = {}): Promise<Host> {
+  static async open(fixture: FixtureName | null, rules: ServerRules = {}): Promise<Host> {
     const origin = await commands.openHost(fixture, rules);
     onTestFinished(() => commands.closeHost(origin));
-    return new Host(origin, `${origin}${/yard/i.test(fixture) ? '/out' : ''}/tileset.json`);
+    return new Host(origin, `${origin}${/yard/i.test(fixture ?? 'yard') ? '/out' : ''}/tileset.json`);
+  }
+
+  /** For a host without a fixture. */
+  async write(files: Record<string, string | Uint8Array>): Promise<this> {
+    const plain = Object.entries(files).map(([path, file]) => [path, typeof file === 'string' ? file : [...file]]);
+    await commands.writeHostFiles(this.origin, Object.fromEntries(plain));
+    return this;
+  }
+
+  /** Makes the tileset at `src` with the command, and resolves with its warnings. */
+  build(input: string, ...options: string[]): Promise<string[]> {
+    return commands.buildOnHost(this.origin, input, options);
   }
 
   setRules(rules: ServerRules): Promise<void> {

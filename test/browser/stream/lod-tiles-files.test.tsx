@@ -1,7 +1,10 @@
+import { CesiumIonAuthPlugin } from '3d-tiles-renderer/core/plugins';
 import { LODTiles } from 'r3f-lod/tiles';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { isRed, openWorld, PLAN_VIEW, type WorldStage } from '../components/world-stage';
 import { serve, toGlb, TRIANGLE, triangleFiles, triangleGltf, type Files } from './files';
+import dracoUrl from './fixtures/ball-draco.glb?url';
+import { Host } from './host';
 
 const ROOT = { boundingVolume: { box: [0, 0, 0, 5, 0, 0, 0, 5, 0, 0, 0, 5] }, geometricError: 100, refine: 'ADD' };
 /** The triangle of the test files, in the plan view. */
@@ -86,4 +89,24 @@ test("a subtree's external buffer gets the query and the world's fetch", async (
   );
   expect(world.errors).toEqual([]);
   expect(world.stage.countPixels(isRed)).toBe(TRIANGLE_PIXELS);
+});
+
+test('tiles that a plugin fetches get the decoders and the retries', async () => {
+  const host = await Host.open(null, { faults: { '/ball.glb': { replies: [503] } } });
+  await host.write({
+    endpoint: JSON.stringify({ type: '3DTILES', url: `${host.origin}/tileset.json`, accessToken: 'short-lived' }),
+    'tileset.json': JSON.stringify({
+      asset: { version: '1.1' },
+      geometricError: 100,
+      root: { ...ROOT, content: { uri: 'ball.glb' } },
+    }),
+    'ball.glb': new Uint8Array(await (await fetch(dracoUrl)).arrayBuffer()),
+  });
+  const world = await openWorld(PLAN_VIEW);
+  const plugin = new CesiumIonAuthPlugin({ apiToken: 'own' });
+  await world.show(<LODTiles src={`${host.origin}/endpoint`} extendTiles={(tiles) => tiles.registerPlugin(plugin)} />);
+  expect([world.errors, world.stage.drawn.triangles]).toEqual([[], 80]);
+  expect((await host.requests()).filter(({ path }) => path === '/ball.glb')).toMatchObject(
+    [503, 200].map((status) => ({ status, authorization: 'Bearer short-lived' })),
+  );
 });

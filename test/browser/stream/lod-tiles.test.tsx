@@ -158,7 +158,7 @@ describeRealModels((files) => {
     if (path.includes('houses-trees')) return expect(world.stage.drawn.triangles).toBe(10_868);
 
     const stock = new TilesRenderer(`/models/${path}`);
-    const isOnEarth = !path.includes('1.1-');
+    const isOnEarth = path.includes('1.0-');
     const plugins = [
       new ImplicitTilingPlugin(),
       new GLTFExtensionsPlugin({ autoDispose: false }),

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { ScreenLOD } from 'r3f-lod';
 import { MathUtils } from 'three';
 import { expect, test, vi } from 'vitest';
-import type { TileRegion } from '../../../src/levels/tileset/format';
+import type { TileRegion } from '../../../src/formats/tileset/format';
 import { expectSamePicture } from '../components/world-stage';
 import { Host, listRegions } from './host';
 import { aim, countHoles, openTown, OVERHEAD, pause, rest, STREET, streaming, Town } from './town';

@@ -9,10 +9,10 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { decodeKtx2 } from '../../../src/cli/read/ktx2';
 import { decodeBakeImage, encodeBakeImage } from '../../../src/cli/write/encode-image';
 import type { BakedImpostor } from '../../../src/levels/bake';
-import { decodeBake, encodeBake } from '../../../src/levels/tileset/bake-file';
-import { decodeCopies } from '../../../src/levels/tileset/copies-file';
-import type { TileJson } from '../../../src/levels/tileset/format';
-import { readIndex } from '../../../src/levels/tileset/read-index';
+import { decodeBake, encodeBake } from '../../../src/formats/tileset/bake-file';
+import { decodeCopies } from '../../../src/formats/tileset/copies-file';
+import type { TileJson } from '../../../src/formats/tileset/format';
+import { readIndex } from '../../../src/formats/tileset/read-index';
 import { addMesh, io, makeFolder, makeGlb, makeHills, makeRamp } from './files';
 import { buildAndOpen, readJson, readMesh } from './output';
 

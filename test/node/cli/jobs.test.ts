@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { build, verify } from 'r3f-lod/node';
@@ -36,6 +36,42 @@ describe('a second build', () => {
     const { output } = await buildAndOpen(makeFolder(site));
     const { checked } = await verify(output, { contactSheet: false });
     expect(readdirSync(join(output, 'tiles'))).toHaveLength(checked.files);
+  });
+
+  it('makes a damaged tile again, also where the output lies among the inputs', async () => {
+    const folder = makeFolder(site);
+    await buildAndOpen(folder, { output: folder });
+    truncateSync(
+      join(
+        folder,
+        Object.keys(expected).find((name) => name.endsWith('.glb'))!,
+      ),
+      100,
+    );
+    expect((await buildAndOpen(folder, { output: folder })).report).toMatchObject({ inputs: 7, reusedJobs: 24 - 1 });
+    expect(fingerprint(folder)).toEqual(expected);
+  });
+
+  it('takes no earlier output for input', async () => {
+    const folder = makeFolder({ 'a.glb': site['plot 0.glb'] });
+    for (const name of ['out', 'out2'])
+      expect((await buildAndOpen(folder, { output: join(folder, name) })).report.inputs).toBe(1);
+  });
+
+  it('waits for one that is writing to the same folder', async () => {
+    const [output, onWait] = [makeFolder(), vi.fn()];
+    const first = build(makeFolder({ 'a.glb': await makeGlb(makeHills(30)) }), { output, threads: 1 });
+    await vi.waitUntil(() => existsSync(join(output, '.r3f-lod')));
+    await Promise.all([first, build(makeFolder(site), { output, threads: 0, onWait })]);
+    expect(onWait).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('Another build'));
+    expect(fingerprint(output)).toEqual(expected);
+  });
+
+  it('does not wait for one that has died on another machine', async () => {
+    const output = makeFolder({ '.r3f-lod/elsewhere.1.a.lock': '' });
+    utimesSync(join(output, '.r3f-lod/elsewhere.1.a.lock'), 0, 0);
+    await buildAndOpen(makeFolder({ 'a.glb': site['plot 0.glb'] }), { output });
+    expect(readdirSync(join(output, '.r3f-lod')).filter((name) => name.endsWith('.lock'))).toEqual([]);
   });
 
   it('sees a changed texture', async () => {
@@ -81,10 +117,11 @@ describe('a second build', () => {
       'a.glb': site['plot 0.glb'],
       'notes.txt': 'x',
       'tiles/mine.txt': 'x',
-      [`tiles/${'0'.repeat(24)}.glb`]: 'x',
+      'tiles/b.glb': site['plot 1.glb'],
+      [`tiles/${'0'.repeat(24)}.glb`]: site['plot 2.glb'],
     };
     const folder = makeFolder(others);
-    for (const scale of [1, 2]) expect((await buildAndOpen(folder, { output: folder, scale })).report.inputs).toBe(1);
+    for (const scale of [1, 2]) expect((await buildAndOpen(folder, { output: folder, scale })).report.inputs).toBe(3);
     for (const [name, content] of Object.entries(others))
       expect(readFileSync(join(folder, name))).toEqual(Buffer.from(content));
     const foreign = makeFolder({ 'tileset.json': '{"asset":{"version":"1.1"}}' });
@@ -107,15 +144,40 @@ describe.runIf(hasRedis)('a queue', () => {
   const keep = (process: Running) => (running.push(process), process);
   afterAll(() => running.forEach(({ child }) => child.kill('SIGKILL')));
 
-  it('gives the bytes of a local build with two workers, of which one is killed in a job', async () => {
+  async function findFreePort(): Promise<number> {
     const probe = createServer();
     await new Promise<void>((done) => probe.listen(0, '127.0.0.1', done));
     const { port } = probe.address() as AddressInfo;
     await new Promise((done) => probe.close(done));
+    return port;
+  }
+
+  async function startRedis(port: number): Promise<Running> {
     const redis = keep(
       start('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--dir', makeFolder()]),
     );
     await redis.printed('Ready to accept');
+    return redis;
+  }
+
+  it('adds its jobs again when Redis has restarted without them', async () => {
+    const port = await findFreePort();
+    const [queue, output, onWait] = [`redis://127.0.0.1:${port}`, makeFolder(), vi.fn()];
+    const redis = await startRedis(port);
+    const building = build(makeFolder(site), { output, queue, onWait });
+    const listKeys = async () => (await start('redis-cli', ['-p', `${port}`, 'keys', '*:wait']).ended).stdout.trim();
+    await vi.waitUntil(listKeys, { timeout: 60_000 });
+    redis.child.kill('SIGKILL');
+    await vi.waitUntil(() => onWait.mock.calls.length > 0, { timeout: 60_000 });
+    await startRedis(port);
+    keep(startCommand('worker', '--queue', queue, '--threads', '1'));
+    await building;
+    expect(fingerprint(output)).toEqual(expected);
+  });
+
+  it('gives the bytes of a local build with two workers, of which one is killed in a job', async () => {
+    const port = await findFreePort();
+    const redis = await startRedis(port);
     const queue = `redis://127.0.0.1:${port}`;
     const workers = [0, 1].map(() => keep(startCommand('worker', '--queue', queue, '--threads', '1', '--lease', '2')));
     await Promise.all(workers.map((worker) => worker.printed('Waiting')));

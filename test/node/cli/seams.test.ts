@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { verify } from 'r3f-lod/node';
 import { MathUtils } from 'three';
 import { beforeAll, describe, expect, it } from 'vitest';
-import type { TileRegion } from '../../../src/levels/tileset/format';
+import type { TileRegion } from '../../../src/formats/tileset/format';
 import { makeFolder, makeGlb, makeHills } from './files';
 import { buildAndOpen, readJson, readMesh } from './output';
 

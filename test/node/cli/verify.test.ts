@@ -1,15 +1,12 @@
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
-import { request } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { verify } from 'r3f-lod/node';
 import { TorusKnotGeometry } from 'three';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { serve } from '../../../src/cli/serve';
 import { GltfWriter } from '../../../src/cli/write/gltf-writer';
 import { Store } from '../../../src/cli/write/store';
 import type { Primitive } from '../../../src/levels/source-model';
-import type { TileJson, TileLevel } from '../../../src/levels/tileset/format';
+import type { TileJson, TileLevel } from '../../../src/formats/tileset/format';
 import { makeFolder, makeGlb, makeHills, makeRamp } from './files';
 import { buildAndOpen, readJson, readMesh, startCommand } from './output';
 
@@ -75,27 +72,4 @@ it('finds a bake whose error is understated', async () => {
   expect(faults.map(({ message }) => message)).toEqual(
     bakes.map(() => expect.stringContaining('ceiling on off pixels')),
   );
-});
-
-it("serves the viewer and the model's folder on loopback, and nothing beside them", async () => {
-  const folder = makeFolder({
-    'page/index.html': 'page',
-    'site/楼 1.glb': 'model',
-    'site/.env': 'x',
-    'beside.txt': 'x',
-  });
-  const server = await serve(join(folder, 'page'), join(folder, 'site'), 0);
-  const { address, port } = server.address() as AddressInfo;
-  const get = (path: string, host = `localhost:${port}`) =>
-    new Promise((done) => {
-      request({ host: address, port, path, headers: { host } }, async (response) =>
-        done(response.statusCode === 200 ? (await response.toArray()).join('') : response.statusCode),
-      ).end();
-    });
-  expect(address).toBe('127.0.0.1');
-  expect([await get('/?file=a'), await get(encodeURI('/model/楼 1.glb'))]).toEqual(['page', 'model']);
-  for (const path of ['/model/../beside.txt', '/model/%2e%2e/beside.txt', '/model/.env'])
-    expect(await get(path)).toBe(403);
-  expect(await get('/', 'site.example')).toBe(403);
-  server.close();
 });

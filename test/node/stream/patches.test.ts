@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { emptyBox, growBoxByPoints } from '../../../src/core/box';
-import { findPatches, gatherPatch } from '../../../src/levels/tileset/patches';
+import { findPatches, gatherPatch } from '../../../src/formats/tileset/patches';
 
 const VERTICES = 3000;
 
