@@ -1,4 +1,5 @@
 import type { WebGLRenderer } from 'three';
+import { UPLOADS } from './upload-sizes';
 
 export interface Drawn {
   /** Outside the shadow pass. */
@@ -6,7 +7,13 @@ export interface Drawn {
   shadowTriangles: number;
   /** Of both passes. A multi-draw is one, and a call with nothing to draw is none. */
   draws: number;
+  /** How many different ones were put to use. */
+  programs: number;
+  /** Into buffers and textures. */
+  uploadedBytes: number;
 }
+
+export const NOTHING_DRAWN: Drawn = { triangles: 0, shadowTriangles: 0, draws: 0, programs: 0, uploadedBytes: 0 };
 
 /**
  * In every mode each call is made and counted in full. When `dry` it draws nothing, so the GPU has next to no work; in
@@ -30,17 +37,27 @@ const MULTI_DRAWS = { multiDrawArraysWEBGL: 3, multiDrawElementsWEBGL: 1 };
 
 export function countDraws(renderer: WebGLRenderer): DrawCounter {
   const gl = renderer.getContext();
-  const drawn: Drawn = { triangles: 0, shadowTriangles: 0, draws: 0 };
+  const drawn = { ...NOTHING_DRAWN };
+  const programs = new Set<unknown>();
+  let program: unknown;
   const counter: DrawCounter = {
     drawn,
     mode: 'whole',
-    reset: () => (drawn.triangles = drawn.shadowTriangles = drawn.draws = 0),
+    reset() {
+      Object.assign(drawn, NOTHING_DRAWN);
+      programs.clear();
+    },
   };
   let isInShadowPass = false;
   const count = (mode: unknown, vertices: number): void => {
     if (vertices > 0) drawn.draws++;
+    if (vertices > 0) drawn.programs = programs.add(program).size;
     if (mode === gl.TRIANGLES) drawn[isInShadowPass ? 'shadowTriangles' : 'triangles'] += vertices / 3;
   };
+
+  intercept(gl, 'useProgram', (args) => (program = args[0]));
+  for (const [name, measure] of Object.entries(UPLOADS))
+    intercept(gl, name, (args) => (drawn.uploadedBytes += measure(args)));
 
   const { shadowMap } = renderer;
   const renderShadows = shadowMap.render;

@@ -1,7 +1,7 @@
 import { advance, createRoot, extend, type RenderProps, type RootState } from '@react-three/fiber';
 import { Component, Suspense, useEffect, type ReactNode } from 'react';
 import * as THREE from 'three';
-import type { DrawMode, Drawn } from './draw-counter';
+import { NOTHING_DRAWN, type DrawMode, type Drawn } from './draw-counter';
 import type { Graphics } from './graphics';
 
 export const FRAME_SECONDS = 1 / 60;
@@ -20,7 +20,7 @@ export class Stage {
   /** Frames so far, whether stepped or made by R3F's loop. */
   frames = 0;
   /** What the last frame drew, counted at the GL calls. */
-  drawn: Drawn = { triangles: 0, shadowTriangles: 0, draws: 0 };
+  drawn = NOTHING_DRAWN;
   /** For the scene only. Other renders, such as those that read a texture, are always whole. */
   mode: DrawMode = 'whole';
 

@@ -8,7 +8,7 @@ export interface Timing {
   frames: number;
 }
 
-/** The counts and the picture are of the frame at the view's own pose. */
+/** The counts are medians of the frames that time the main thread. The picture is of the view's own pose. */
 export interface ViewResult extends Drawn {
   view: string;
   mainThread: Timing;
@@ -25,6 +25,7 @@ export interface Rig {
 interface Frame {
   mainThreadMs: number;
   frameMs: number;
+  drawn: Drawn;
   /** A PNG data URL. */
   picture?: string;
 }
@@ -68,24 +69,19 @@ export async function timeView(
   const dry =
     stage.graphics.counter &&
     (await repeat(FEWEST_DRY_FRAMES, RUN_UP_FRAMES - 3, DRY_BUDGET_MS, (at) => drawAt(RUN_UP_FRAMES - 1 - at, 'dry')));
-  if (dry && stage.drawn.triangles + stage.drawn.shadowTriangles > mostTriangles) {
-    await drawAt(0, 'dry');
-    return { view: view.name, ...stage.drawn, mainThread: toTiming(dry, 'mainThreadMs') };
-  }
+  if (dry && stage.drawn.triangles + stage.drawn.shadowTriangles > mostTriangles)
+    return { view: view.name, ...summarize(dry) };
 
   // Two, since a pipeline that culls against the last frame's depth needs a last frame.
   for (const framesLeft of [2, 1]) await drawAt(framesLeft, 'warm-up');
-  let drawn: Drawn | undefined;
   const whole = await repeat(1, MOST_WHOLE_FRAMES, WHOLE_BUDGET_MS, async (at) => {
     const frame = await drawAt(-at, 'whole');
-    drawn ??= { ...stage.drawn, ...(await mounted.countDrawn?.()) };
-    return frame;
+    return { ...frame, drawn: { ...frame.drawn, ...(await mounted.countDrawn?.()) } };
   });
   return {
     view: view.name,
-    ...drawn!,
     // WebGPU calls never wait for the GPU, so there the whole frames serve.
-    mainThread: toTiming(dry ?? whole, 'mainThreadMs'),
+    ...summarize(dry ?? whole),
     wholeFrame: toTiming(whole, 'frameMs'),
     picture: whole[0].picture,
   };
@@ -103,7 +99,7 @@ export async function drawFrame(stage: Stage, mode: DrawMode, takesPicture: bool
   const copy = takesPicture && !counter ? createImageBitmap(renderer.domElement) : renderer.domElement;
   await finish();
   const frameMs = performance.now() - startMs;
-  return { mainThreadMs, frameMs, picture: takesPicture ? toDataUrl(await copy) : undefined };
+  return { mainThreadMs, frameMs, drawn: stage.drawn, picture: takesPicture ? toDataUrl(await copy) : undefined };
 }
 
 async function repeat(
@@ -125,8 +121,18 @@ function toDataUrl(image: ImageBitmap | HTMLCanvasElement): string {
   return canvas.toDataURL();
 }
 
+function summarize(frames: Frame[]): Drawn & Pick<ViewResult, 'mainThread'> {
+  const drawn = { ...frames[0].drawn };
+  for (const key of Object.keys(drawn) as (keyof Drawn)[]) drawn[key] = median(frames.map((frame) => frame.drawn[key]));
+  return { ...drawn, mainThread: toTiming(frames, 'mainThreadMs') };
+}
+
 function toTiming(frames: Frame[], key: 'mainThreadMs' | 'frameMs'): Timing {
-  const sorted = frames.map((frame) => frame[key]).sort((a, b) => a - b);
+  return { medianMs: median(frames.map((frame) => frame[key])), frames: frames.length };
+}
+
+function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
-  return { medianMs: (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2, frames: frames.length };
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
 }

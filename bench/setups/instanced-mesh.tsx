@@ -1,5 +1,5 @@
 import { InstancedMesh2 } from '@three.ez/instanced-mesh';
-import { Matrix4, type WebGLRenderer } from 'three';
+import { Group, Matrix4, type WebGLRenderer } from 'three';
 import { countCopies } from '../../scenes/scene-data';
 import { Batches, type Batch } from '../peers/Batches';
 import { findLargestScale, findSwitchDistances, listPieces, type Piece } from '../peers/pieces';
@@ -40,8 +40,28 @@ function createBatch(piece: Piece, target: Target, { weights, hasBVH = true }: O
   mesh.addInstances(copies);
   const matrix = new Matrix4();
   for (let copy = 0; copy < copies; copy++) mesh.setMatrixAt(copy, matrix.fromArray(placements, 16 * copy));
-  mesh.sortObjects = material.transparent;
+  if (material.transparent) sortFarToNear(mesh);
   // A BVH costs more than it saves where every copy moves.
   if (hasBVH && !move) mesh.computeBVH({ margin: drift ? DRIFT_MARGIN_M : 0 });
   return { object: mesh, movers: move || drift ? [{ piece, setMatrix: mesh.setMatrixAt.bind(mesh) }] : [] };
+}
+
+/**
+ * The library hands levels out along its sorted list as if the nearest came first, but sorts blended copies farthest
+ * first, which gives them all the coarsest. So they are sorted nearest first, and each level is then turned round.
+ */
+function sortFarToNear(mesh: InstancedMesh2): void {
+  mesh.sortObjects = true;
+  const levels = mesh.LODinfo?.render?.levels;
+  if (!levels) return;
+  mesh.customSort = (copies) => void copies.sort((a, b) => a.depth - b.depth);
+  const cull = mesh.performFrustumCulling.bind(mesh);
+  mesh.performFrustumCulling = (...cameras) => {
+    cull(...cameras);
+    for (const { object } of levels) object.instanceIndex.array.subarray(0, object.count).reverse();
+  };
+  levels.slice(1).forEach(({ object }, at) => {
+    mesh.add(Object.assign(new Group(), { renderOrder: -1 - at }).add(object));
+    object.performFrustumCulling = (...cameras) => mesh.performFrustumCulling(...cameras);
+  });
 }
