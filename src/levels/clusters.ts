@@ -1,8 +1,6 @@
 import { boxRadius, emptyBox, growBoxByPoints, type Box } from '../core/box';
 import type { Facing } from '../core/facing';
-import { measureFlatEdge } from './flat-faces';
 import type { LevelTree } from './level-tree';
-import { partFlatFaces } from './part-flat-faces';
 import { numberTriangles, pickTriangles } from './pick-triangles';
 import { sumTriangles, type Primitive, type SourceMaterial } from './source-model';
 import { hasRooms } from './walls/add-walls';
@@ -39,11 +37,7 @@ export function clusterTree(
     const isHeavy = sumTriangles(level.primitives) >= LEAST_TRIANGLES;
     const cut = (primitive: Primitive): Primitive[] =>
       clusterPrimitive(primitive, materials[primitive.material], isIndoors && isHeavy);
-    const primitives = level.primitives
-      .flatMap((primitive) => partFlatFaces(primitive, materials[primitive.material]))
-      .flatMap(cut)
-      .map((primitive) => ({ ...primitive, flatEdge: measureFlatEdge(primitive) }));
-    return { ...level, primitives };
+    return { ...level, primitives: level.primitives.flatMap(cut) };
   });
   return { ...tree, levels, children: tree.children.map((child) => clusterTree(child, materials, isIndoors)) };
 }

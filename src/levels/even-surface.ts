@@ -14,18 +14,13 @@ interface Range {
 /** The one texel that can stand for a whole surface map, if any. */
 export function findEvenSurface(surface: Uint8Array): Uint8Array | null {
   const [occlusion, roughness, metalness] = measureChannels(surface);
-  const isAllMatte = isMatte(roughness.least, metalness.most);
+  const isAllMatte = roughness.least >= MATTE.leastRoughness && metalness.most <= MATTE.mostMetalness;
   const isEven =
     occlusion.least >= 255 - ROUNDING &&
     roughness.most - roughness.least <= (isAllMatte ? MATTE.roughnessRange : 2 * ROUNDING) &&
     (isAllMatte || metalness.most - metalness.least <= 2 * ROUNDING);
   const middleOf = ({ least, most }: Range): number => (least + most) / 2;
   return isEven ? Uint8Array.of(255, middleOf(roughness), middleOf(metalness), 255) : null;
-}
-
-/** Both are bytes. */
-export function isMatte(roughness: number, metalness: number): boolean {
-  return roughness >= MATTE.leastRoughness && metalness <= MATTE.mostMetalness;
 }
 
 /** Frees a third of most bakes' memory before they go to the main thread. After this they can only be drawn. */

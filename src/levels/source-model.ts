@@ -15,8 +15,6 @@ export interface Primitive {
   parts: Uint32Array;
   /** For each vertex, 1 where the surface goes on in another model. Every level keeps those vertices. */
   locked?: Uint8Array;
-  /** What `measureFlatEdge` gives, where a worker has worked it out. */
-  flatEdge?: number;
   /** For a model's interior: the error from which a view from outside can do without it. */
   hiddenFrom?: number;
 }

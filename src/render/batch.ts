@@ -1,7 +1,6 @@
 import { Matrix4, Vector3, type Object3D } from 'three';
 import type { DrawList } from '../core/draw-list';
 import type { Placements } from '../core/placements';
-import { CardsMesh } from './cards-mesh';
 import { BYTES_PER_COPY, CopiesMesh, Variant } from './copies-mesh';
 import { DITHER_ELEMENT, DITHER_UNIT } from './dither-shader';
 import { isBlended, type Draw, type DrawLevel, type PaintedCrowd } from './draw';
@@ -76,10 +75,7 @@ export class Batch {
     const { count, entries, draw } = this;
     if (!this.together || this.together.colors.length < count * 3) {
       this.together?.dispose();
-      const capacity = Math.ceil(count * 1.5);
-      this.together = CardsMesh.suits(draw, capacity)
-        ? new CardsMesh(capacity, draw, this.variant)
-        : CopiesMesh.withRoomFor(capacity, draw, this.variant);
+      this.together = CopiesMesh.withRoomFor(Math.ceil(count * 1.5), draw, this.variant);
     }
     const mesh = this.together;
     const { matrices, colors } = mesh;

@@ -5,12 +5,11 @@ import { Form, FORM_COUNT } from './finish';
 /** Bits that split one draw's copies into separate GL draws. */
 export const Variant = {
   fading: Form.fading,
-  cornerLit: Form.cornerLit,
-  mirrored: 4,
-  receivesShadow: 8,
-  oneByOne: 16,
+  mirrored: 2,
+  receivesShadow: 4,
+  oneByOne: 8,
 } as const;
-export const VARIANT_COUNT = 32;
+export const VARIANT_COUNT = 16;
 
 export function formOf(variant: number): number {
   return variant % FORM_COUNT;

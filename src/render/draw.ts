@@ -26,8 +26,6 @@ export class Draw implements Surface {
   /** By pass and variant. */
   readonly batches: (Batch | undefined)[] = [];
   readonly opaqueFaces: number | null;
-  /** From this distance on, in model units, it can be lit at its corners. */
-  readonly cornerLitFrom: number;
   /** Linear red, green and blue that all its copies take in place of their own. */
   tint: readonly number[] | null = null;
   /** For a bake: the maps of the materials that it stands for. */
@@ -45,7 +43,6 @@ export class Draw implements Surface {
     readonly poolable = true,
   ) {
     this.opaqueFaces = finish.isSteady && hidesAll(finish.solid) ? FACES[finish.solid.side] : null;
-    this.cornerLitFrom = finish.isSteady && finish.cornerLight ? finish.cornerLight.distanceFor(shape) : Infinity;
   }
 
   get positions(): Float32Array {

@@ -1,14 +1,10 @@
 import { Color, type Material, type Texture } from 'three';
 import type { SharedPool } from '../core/shared-pool';
-import { cornerAngleOf } from './corner-light/corner-angle';
-import { FLAT_FACES } from './corner-light/flat-faces-shader';
 import { ditherByMatrix } from './dither-shader';
 import { SharedMap } from './maps/shared-map';
 import { listMaps } from './maps/texture-alias';
 import { blendAsPane, type PaneLayer } from './pane';
 import type { PartPalette } from './part-palette';
-import { patchMaterial, type ShaderPatch } from './shader-patch';
-import type { Shape } from './shape';
 
 /** What a component puts over its materials. Colours are not here: they go with each copy. */
 export interface FinishStyle {
@@ -20,15 +16,8 @@ export interface FinishStyle {
 }
 
 /** Bits that tell a finish's programs apart. Not all fade, because `discard` turns off the early depth test. */
-export const Form = { solid: 0, fading: 1, cornerLit: 2 } as const;
-export const FORM_COUNT = 4;
-
-/** How a finish moves lighting from pixels to corners, where that looks the same. */
-export interface CornerLight {
-  readonly patch: ShaderPatch;
-  /** The distance from which a shape may be lit so, in model units. */
-  distanceFor(shape: Shape): number;
-}
+export const Form = { solid: 0, fading: 1 } as const;
+export const FORM_COUNT = 2;
 
 /** A material of the kit's own, shared by all that look alike, in each of its forms. */
 export class Finish {
@@ -45,10 +34,7 @@ export class Finish {
   /** Those made so far: each form, then the same for pools. */
   protected readonly materials: (Material | undefined)[];
 
-  constructor(
-    private readonly create: () => Material,
-    readonly cornerLight?: CornerLight,
-  ) {
+  constructor(private readonly create: () => Material) {
     this.materials = [(this.solid = create())];
   }
 
@@ -64,7 +50,6 @@ export class Finish {
 
   private createForm(form: number): Material {
     const material = this.create();
-    if (form & Form.cornerLit) patchMaterial(material, [this.cornerLight!.patch]);
     return form & Form.fading ? ditherByMatrix(material) : material;
   }
 }
@@ -84,7 +69,7 @@ export class CopiedFinish extends Finish {
       const material = copyLook(blankLike(first), first, {});
       style.palette?.paint(material);
       return style.pane ? blendAsPane(material, style.pane) : material;
-    }, lightFlatFaces(first));
+    });
     this.original = first;
     this.sourceVersion = source.version;
     this.shareMaps(source);
@@ -120,11 +105,6 @@ export class CopiedFinish extends Finish {
 }
 
 const WHITE = new Color(1, 1, 1);
-
-function lightFlatFaces(material: Material): CornerLight | undefined {
-  const angle = cornerAngleOf(material);
-  return angle > 0 ? { patch: FLAT_FACES, distanceFor: ({ flatEdge }) => flatEdge / angle } : undefined;
-}
 
 function blankLike(source: Material): Material {
   return new (source.constructor as new () => Material)();

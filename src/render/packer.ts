@@ -6,7 +6,6 @@ import type { Selection } from '../core/selection';
 import { Batch, type Packing } from './batch';
 import type { Blocks } from './blocks';
 import { Variant, VARIANT_COUNT } from './copies-mesh';
-import { CornerRange } from './corner-light/corner-range';
 import type { DrawLevel, PaintedCrowd } from './draw';
 import { PageUse } from './page-use';
 import type { PoolPage } from './pool-page';
@@ -27,7 +26,6 @@ export class Packer implements Packing {
   private readonly fills = new WeakMap<PoolPage, PageUse>();
   private readonly pagesInUse: PageUse[] = [];
   private pageCount = 0;
-  private readonly cornerRange: CornerRange;
 
   /** `index` is unique among a world's live packers. */
   constructor(
@@ -36,9 +34,7 @@ export class Packer implements Packing {
     readonly placements: Placements<PaintedCrowd>,
     private readonly pools: ShapePools,
     private readonly blocks: Blocks,
-  ) {
-    this.cornerRange = new CornerRange(selection, placements);
-  }
+  ) {}
 
   get list(): DrawList<DrawLevel> {
     return this.selection.list;
@@ -63,7 +59,6 @@ export class Packer implements Packing {
   /** `mayGrowPools` must be false while a render is under way. */
   pack(mayGrowPools: boolean): void {
     this.packings++;
-    this.cornerRange.restart();
     this.objectCount = this.activeCount = this.pageCount = this.pooledCopies = 0;
     for (let entry = 0; entry < this.list.length; entry++) this.sortIntoBatches(entry);
 
@@ -116,10 +111,7 @@ export class Packer implements Packing {
     for (let at = 0; at < draws.length; at++) {
       const draw = draws[at];
       if (isShadow && !(draw.castShadow || crowd.castShadow)) continue;
-      const variant =
-        shared |
-        (draw.receiveShadow || crowd.receiveShadow ? Variant.receivesShadow : 0) |
-        (this.cornerRange.holds(entry, draw) ? Variant.cornerLit : 0);
+      const variant = shared | (draw.receiveShadow || crowd.receiveShadow ? Variant.receivesShadow : 0);
       if (block) {
         this.show(
           this.blocks.blockFor(block, crowd).meshFor(draw, firstSlot + draw.slot, variant, list.dithers[entry]),

@@ -1,12 +1,7 @@
-import type { IUniform, Material, WebGLProgramParameters } from 'three';
-
-/** What three compiles a program for. Its types leave out the fields of the environment map. */
-export type Program = WebGLProgramParameters & { envMapPMREM?: boolean; envMapMaxLod?: number };
+import type { IUniform, Material } from 'three';
 
 /** Changes to one stage of a stock shader. */
 export interface StagePatch {
-  /** Takes the place of the stage. */
-  whole?: string;
   /** Goes before `main`. */
   head?: string;
   /** Goes first in `main`. */
@@ -25,8 +20,6 @@ export interface ShaderPatch extends Stages {
   name: string;
   defines?: string[];
   uniforms?: Record<string, IUniform>;
-  /** For stages that depend on the program's lights or output. */
-  stagesFor?(program: Program): Stages | null;
 }
 
 const MAIN = 'void main() {';
@@ -41,9 +34,8 @@ export function patchMaterial<Patched extends Material>(material: Patched, patch
   material.onBeforeCompile = (shader, renderer) => {
     compile(shader, renderer);
     Object.assign(shader.uniforms, ...patches.map(({ uniforms }) => uniforms));
-    const stages = patches.map((patch) => patch.stagesFor?.(shader) ?? patch);
-    shader.vertexShader = stages.reduce((code, { vertex }) => patchStage(code, vertex), prefix + shader.vertexShader);
-    shader.fragmentShader = stages.reduce(
+    shader.vertexShader = patches.reduce((code, { vertex }) => patchStage(code, vertex), prefix + shader.vertexShader);
+    shader.fragmentShader = patches.reduce(
       (code, { fragment }) => patchStage(code, fragment),
       prefix + shader.fragmentShader,
     );
@@ -51,8 +43,8 @@ export function patchMaterial<Patched extends Material>(material: Patched, patch
   return material;
 }
 
-function patchStage(code: string, { whole = code, head = '', opening = '', chunks = {} }: StagePatch = {}): string {
-  return whole
+function patchStage(code: string, { head = '', opening = '', chunks = {} }: StagePatch = {}): string {
+  return code
     .replace(/#include <(\w+)>/g, (include, name: string) => chunks[name] ?? include)
     .replace(MAIN, `${head}\n${MAIN}\n${opening}`);
 }

@@ -1,21 +1,13 @@
 import { BufferAttribute, BufferGeometry } from 'three';
-import { measureFlatEdge } from '../levels/flat-faces';
 import type { Primitive } from '../levels/source-model';
 import { PART_ATTRIBUTE } from './part-palette';
 
-export type Triangles = Pick<Primitive, 'attributes' | 'indices' | 'flatEdge'> & {
-  /** True for two triangles that a shader turns to the eye. */
-  isCard?: boolean;
-};
-
-/** Measuring more on the main thread would be felt. Larger shapes wait for a worker. */
-const MOST_MEASURED_TRIANGLES = 2048;
+export type Triangles = Pick<Primitive, 'attributes' | 'indices'>;
 
 /** Triangles of the kit's own, which reach the GPU only when they are first drawn. */
 export class Shape {
   /** Called on disposal by those who keep a copy. */
   readonly onDispose = new Set<() => void>();
-  private measuredEdge: number | undefined;
   private built: BufferGeometry | null = null;
 
   /** `parts` is given when a palette paints it. */
@@ -31,13 +23,6 @@ export class Shape {
   get vertices(): number {
     const { array, itemSize } = this.source.attributes.position;
     return array.length / itemSize;
-  }
-
-  /** Its longest edge, if all its triangles are known to be flat, or else infinity. */
-  get flatEdge(): number {
-    const { source, triangles } = this;
-    this.measuredEdge ??= source.flatEdge ?? (triangles > MOST_MEASURED_TRIANGLES ? Infinity : measureFlatEdge(source));
-    return this.measuredEdge;
   }
 
   get bytes(): number {

@@ -3,7 +3,6 @@ import { emptyBox, growBoxByPoints, type Box } from '../../core/box';
 import type { Bake } from '../../levels/bake';
 import { listBuffers } from '../../levels/buffers';
 import { shrinkEvenSurface } from '../../levels/even-surface';
-import { measureFlatEdge } from '../../levels/flat-faces';
 import { decodeBake } from './bake-file';
 import { decodeMesh, type MeshFile } from './mesh-file';
 import { findPatches, type Patches } from './patches';
@@ -34,7 +33,6 @@ export async function decodeTile(files: TileFiles): Promise<DecodedTile> {
     growBoxByPoints(bounds, attributes.position.array);
     if (files.firstPart > 0) for (let at = 0; at < parts.length; at++) parts[at] += files.firstPart;
   }
-  for (const primitive of mesh?.primitives ?? []) primitive.flatEdge = measureFlatEdge(primitive);
   if (bake?.kind === 'proxy') growBoxByPoints(bounds, bake.attributes.position.array);
   if (bake?.kind === 'impostor') {
     const corners = [-1, 1].flatMap((sign) => bake.center.map((center, axis) => center + sign * bake.halfSize[axis]));

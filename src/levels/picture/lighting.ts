@@ -1,5 +1,5 @@
 import { encodeSRGB } from './srgb';
-import type { Side, Surface } from './surface-sampler';
+import type { Surface } from './surface-sampler';
 import type { View } from './view';
 
 /** Towards the sun in view space: above and to one side, so that wrong normals show. */
@@ -17,9 +17,6 @@ export class Lighting {
   readonly color = new Uint8Array(3);
   /** Towards the sun, halfway from there to the eye, up, and towards the eye. */
   private readonly directions = new Float64Array(12);
-  private readonly linear = new Float64Array(3);
-  /** Faces mix by their square roots, much as a multisampled canvas mixes them. */
-  private readonly roots = new Float64Array(3);
 
   aim({ right, up, toEye }: View): void {
     const halfLength = Math.hypot(SUN[0], SUN[1], SUN[2] + 1);
@@ -32,28 +29,8 @@ export class Lighting {
     }
   }
 
-  shade(surface: Surface): Uint8Array {
-    const { color, linear, roots } = this;
-    const { sides, emission } = surface;
-    const sidesShare = sides[0].share + sides[1].share;
-    if (sidesShare > 0) {
-      roots.fill(0);
-      for (const side of sides) {
-        this.light(side, surface);
-        for (let channel = 0; channel < 3; channel++) roots[channel] += side.share * Math.sqrt(linear[channel]);
-      }
-    }
-    this.light(surface, surface);
-    for (let channel = 0; channel < 3; channel++) {
-      const front = linear[channel] + emission[channel];
-      color[channel] = encodeSRGB(sidesShare > 0 ? ((1 - sidesShare) * Math.sqrt(front) + roots[channel]) ** 2 : front);
-    }
-    return color;
-  }
-
-  /** Leaves in `linear` what one face of the surface reflects. */
-  private light({ albedo, normal }: Side | Surface, { roughness, metalness, occlusion, shading }: Surface): void {
-    const { directions: d, linear } = this;
+  shade({ albedo, normal, emission, roughness, metalness, occlusion, shading }: Surface): Uint8Array {
+    const { directions: d, color } = this;
     // A bake's mean normal is short by the share of the surface that faces every way, which catches a quarter of the sun.
     const length = Math.sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
     const facing = Math.max(0, normal[0] * d[0] + normal[1] * d[1] + normal[2] * d[2]);
@@ -73,6 +50,8 @@ export class Lighting {
       diffuse += metalness * (highlight + surroundings - sun);
       gloss = (1 - metalness) * DIELECTRIC_REFLECTANCE * highlight;
     }
-    for (let channel = 0; channel < 3; channel++) linear[channel] = Math.max(0, albedo[channel] * diffuse + gloss);
+    for (let channel = 0; channel < 3; channel++)
+      color[channel] = encodeSRGB(Math.max(0, albedo[channel] * diffuse + gloss) + emission[channel]);
+    return color;
   }
 }

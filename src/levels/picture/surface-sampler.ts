@@ -5,20 +5,12 @@ import type { Vector } from './view';
 
 export type Look = Pick<SourceModel, 'materials' | 'textures'>;
 
-/** A face that covers some of a point, as the sill of a window does on a proxy. */
-export class Side {
-  share = 0;
-  readonly albedo = new Float64Array(3);
-  readonly normal = new Float64Array(3);
-}
-
 /** What a surface is like at one point. Colours are linear. */
 export class Surface {
   readonly albedo = new Float64Array(3);
   readonly emission = new Float64Array(3);
   /** Unit length, in model space, on the side that is seen. */
   readonly normal = new Float64Array(3);
-  readonly sides = [new Side(), new Side()];
   alpha = 1;
   roughness = 1;
   metalness = 0;

@@ -10,7 +10,6 @@ import { bakeProxy } from './bake-proxy';
 import { growCharts } from './charts';
 import { pictureProxy } from './picture-proxy';
 import { ShellMaker } from './shell-maker';
-import { splitLongEdges } from './split-long-edges';
 
 const SIGHT_DIRECTIONS = 20;
 const LEAST_TRIANGLES = 2;
@@ -20,9 +19,6 @@ const BOX_SHARE = 0.8;
 const LARGE_PX = 181;
 const MOST_INTRICATE_COST = 150_000;
 const LARGE_SAVING = 20;
-/** A proxy that fills the screen gets edges short enough for it to be lit at its corners. */
-const SCREEN_PX = 1024;
-const MOST_EDGE_PX = 250;
 
 /** When `isHasty`, only a flat-sided source gets any. */
 export function offerProxies(source: TriangleTree, look: Look, isHasty: boolean): Baker {
@@ -42,8 +38,7 @@ export function offerProxies(source: TriangleTree, look: Look, isHasty: boolean)
     });
     if (isFlatOnly && !shells.isFlatSided) return;
     const order = { distance: error, mostTriangles, isFlatOnly };
-    for (const { shell: whole, distance } of shells.make(getStandIn().mesh, order)) {
-      const shell = sizePx >= SCREEN_PX ? splitLongEdges(whole, MOST_EDGE_PX * error) : whole;
+    for (const { shell, distance } of shells.make(getStandIn().mesh, order)) {
       const charts = growCharts(shell, error);
       const texels = charts.reduce((sum, { view }) => sum + view.width * view.height, 0);
       if (texels > affordableTexels('proxy', meshCost - countTriangles(shell))) continue;

@@ -1,5 +1,4 @@
 import type { BakedImpostor, BakedProxy } from '../../levels/bake';
-import { measureLongestEdge } from '../../levels/flat-faces';
 import type { Vector } from '../../levels/picture/view';
 import type { Attribute, Attributes } from '../../levels/source-model';
 import type { Triangles } from '../shape';
@@ -21,11 +20,9 @@ export function proxyTriangles({ attributes, indices }: BakedProxy, layers: Laye
   const noSide = repeat([0, 0, 0, 0], count);
   const noRelief = { across: repeat([1, 0, 0], count), sideAcross: noSide, sideUpward: noSide };
   const lodConstants = repeat([roughness, metalness, maps.emissiveScale], count);
-  const flatEdge = layers.isMatte ? measureLongestEdge({ attributes, indices }) : Infinity;
   return {
     attributes: { ...noRelief, ...attributes, uv: { array: inSheet, itemSize: 2 }, lodConstants },
     indices,
-    flatEdge,
   };
 }
 
@@ -54,7 +51,7 @@ export function card(center: Vector, constants: Record<string, number[]> = {}): 
     uv: { array: Float32Array.of(0, 0, 1, 0, 1, 1, 0, 1), itemSize: 2 },
   };
   for (const [name, item] of Object.entries(constants)) attributes[name] = repeat(item, 4);
-  return { attributes, indices: Uint32Array.of(0, 1, 2, 0, 2, 3), isCard: true };
+  return { attributes, indices: Uint32Array.of(0, 1, 2, 0, 2, 3) };
 }
 
 function repeat(item: readonly number[], count: number): Attribute {

@@ -14,14 +14,11 @@ import { BILLBOARD } from './billboard-shader';
 import { coveragePatch } from './coverage-shader';
 import { IMPOSTOR_FRAGMENT } from './impostor-fragment';
 import { IMPOSTOR_VERTEX } from './impostor-vertex';
-import { matteLight } from './matte-shader';
 import { PLACEMENT } from './placement-shader';
 import { PROXY } from './proxy-shader';
 import { patchMaterial, type ShaderPatch } from '../shader-patch';
 import type { Sheet } from './sheet';
-import { SIDES } from './sides-shader';
 import { createEdgeUniforms, type SoftEdges } from './soft-edges';
-import { QUICK_SRGB } from './srgb-shader';
 import { layersPatch, surfacePatch } from './surface-shader';
 
 /** The settings of the source's materials that a bake does not hold. A material will do. */
@@ -43,19 +40,18 @@ const CUT_OUT: ShaderPatch = { name: 'cut-out', defines: ['LOD_CUT_OUT'] };
 const CARD = { side: DoubleSide };
 
 export function proxyFinish(sheet: Sheet, traits: Traits): Finish {
-  const sides = sheet.shading === 'unlit' ? [] : [SIDES];
-  const patches = [PLACEMENT, layersPatch(sheet), PROXY, surfacePatch(), ...sides, QUICK_SRGB];
-  return new Finish(() => patchMaterial(new MATERIALS[sheet.shading](traits), patches), matteLight(sheet));
+  const patches = [PLACEMENT, layersPatch(sheet), PROXY, surfacePatch()];
+  return new Finish(() => patchMaterial(new MATERIALS[sheet.shading](traits), patches));
 }
 
 export function cutOutProxyFinish(sheet: Sheet, traits: Traits, edges: SoftEdges): Finish {
   const create = (): Material => new MATERIALS[sheet.shading](traits);
-  return finishWithHoles(create, edges, [CUT_OUT, layersPatch(sheet), PROXY], [surfacePatch(), QUICK_SRGB]);
+  return finishWithHoles(create, edges, [CUT_OUT, layersPatch(sheet), PROXY], [surfacePatch()]);
 }
 
 export function impostorFinish(sheet: Sheet, traits: Traits, edges: SoftEdges): Finish {
   const create = (): Material => new MATERIALS[sheet.shading]({ ...traits, ...CARD });
-  return finishWithHoles(create, edges, [layersPatch(sheet), IMPOSTOR], [surfacePatch(), QUICK_SRGB]);
+  return finishWithHoles(create, edges, [layersPatch(sheet), IMPOSTOR], [surfacePatch()]);
 }
 
 /** Unlit, as a ready picture has its light in it. */

@@ -24,7 +24,7 @@ const BLEND_VIEWS = /* glsl */ `
     #define lodRead(map) textureLod(map, (middle + clamp(start.xy + along * way.xy, -reach, reach)) * texel, mipmap)
 
     float along = ${FIRST_GUESS} * lodCell.z;
-    if (lodMiddleC.z > 0.0) along = lodRead(lodNormalMap).a * depthToAlong.x + depthToAlong.y;
+    along = lodRead(lodNormalMap).a * depthToAlong.x + depthToAlong.y;
     vec4 normal = lodRead(lodNormalMap);
     along = normal.a * depthToAlong.x + depthToAlong.y;
     vec4 color = lodRead(lodColorMap);
@@ -51,7 +51,7 @@ const FIND_SURFACE = /* glsl */ `
   LodSeen lodSeen = LodSeen(vec4(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
   lodLook(lodViewA, lodMiddlesAB.xy, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
   lodLook(lodViewB, lodMiddlesAB.zw, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
-  lodLook(lodViewC, lodMiddleC.xy, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
+  lodLook(lodViewC, lodMiddleC, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
 
   float lodToMean = 1.0 / max(lodSeen.color.a, 1e-4);
   vec4 lodColor = vec4(lodSeen.color.rgb * lodToMean, lodSharpen(lodSeen.color.a, lodFootprint));

@@ -1,12 +1,6 @@
 import { FAINT_WEIGHT } from '../../levels/impostor/view-grid';
 import type { StagePatch } from '../shader-patch';
 
-/**
- * With this many steps of the grid for each pixel of the radius, the nearest view is within a pixel of the true one, and
- * is read alone.
- */
-const ONE_VIEW_STEPS = '2.0';
-
 /** Lengths are in texels of the bake. They are packed tight, as WebGL promises only 15 vectors. */
 export const IMPOSTOR_VARYINGS = /* glsl */ `
   // On the card: in model space from the centre, and in view space.
@@ -17,8 +11,7 @@ export const IMPOSTOR_VARYINGS = /* glsl */ `
   // Three views: the direction towards each one's eye with its weight, and the middle of its cell.
   flat varying vec4 lodViewA, lodViewB, lodViewC;
   flat varying vec4 lodMiddlesAB;
-  // The last is 1 where the ray is worth following to the baked depth.
-  flat varying vec3 lodMiddleC;
+  flat varying vec2 lodMiddleC;
   // Half a cell's width and height, the radius, and the coarsest mipmap.
   flat varying vec4 lodCell;
   // Roughness, metalness, the scale of emission, and a texel's length in view space.
@@ -51,7 +44,7 @@ export const IMPOSTOR_VERTEX: StagePatch = {
       return lodOffPole(normalize(vec3(point.x, y, point.y)));
     }
 
-    void lodPickViews(vec3 toEye, float radiiPerPixel) {
+    void lodPickViews(vec3 toEye) {
       vec2 point = toEye.xz / (abs(toEye.x) + abs(toEye.z) + (lodIsHemisphere ? max(toEye.y, 1e-6) : abs(toEye.y)));
       if (lodIsHemisphere) point = vec2(point.x + point.y, point.x - point.y);
       else if (toEye.y < 0.0) point = lodFold(point);
@@ -65,14 +58,12 @@ export const IMPOSTOR_VERTEX: StagePatch = {
       vec2 c = a + diagonal;
       vec3 weights = vec3(1.0 - max(part.x, part.y), part.x - part.y, min(part.x, part.y));
       weights = max(weights * weights - ${FAINT_WEIGHT}, 0.0);
-      bool isTiny = radiiPerPixel * (lodViews - 1.0) > ${ONE_VIEW_STEPS};
-      if (isTiny) weights *= step(max(weights.yzx, weights.zxy), weights);
       weights /= weights.x + weights.y + weights.z;
       lodViewA = vec4(lodDirectionOf(a), weights.x);
       lodViewB = vec4(lodDirectionOf(b), weights.y);
       lodViewC = vec4(lodDirectionOf(c), weights.z);
       lodMiddlesAB = lodSlot.xyxy + (vec4(a, b) + 0.5) * lodSlot.zwzw;
-      lodMiddleC = vec3(lodSlot.xy + (c + 0.5) * lodSlot.zw, isTiny ? 0.0 : 1.0);
+      lodMiddleC = lodSlot.xy + (c + 0.5) * lodSlot.zw;
     }
 
     // How far the model reaches along a direction: the least of its sphere, box and cylinder.
@@ -95,7 +86,7 @@ export const IMPOSTOR_VERTEX: StagePatch = {
       float lodTexelInView = length(mat3(lodToView) * lodToEye) * lodTexelSize;
       float lodPixelInView = lodPixelHeight / abs(projectionMatrix[1][1]);
       if (lodInPerspective) lodPixelInView *= lodTexelInView / (lodNearness * lodTexelSize);
-      lodPickViews(lodToEye, lodPixelInView / lodTexelInView * lodTexelSize / lodRadius);
+      lodPickViews(lodToEye);
       float lodSpread = max(1.0, lodPixelInView / lodTexelInView) * lodTexelSize;
       // The card grows as much as perspective enlarges the model's front.
       vec3 lodRight = lodRightOf(lodToEye);

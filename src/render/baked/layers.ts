@@ -1,5 +1,5 @@
 import type { BakedMaps } from '../../levels/bake';
-import { findEvenSurface, isMatte } from '../../levels/even-surface';
+import { findEvenSurface } from '../../levels/even-surface';
 
 export type LayerName = 'color' | 'normal' | 'surface' | 'emissive';
 
@@ -10,8 +10,6 @@ export interface Layers {
   /** 0 to 1, for when there is no `surface` layer. */
   readonly roughness: number;
   readonly metalness: number;
-  /** True for a standard material that is evenly rough and not metal. */
-  readonly isMatte: boolean;
 }
 
 export function chooseLayers(maps: BakedMaps, needsDepth: boolean): Layers {
@@ -27,7 +25,6 @@ export function chooseLayers(maps: BakedMaps, needsDepth: boolean): Layers {
     names,
     roughness: roughness / 255,
     metalness: metalness / 255,
-    isMatte: shading === 'standard' && isMatte(roughness, metalness),
   };
 }
 

@@ -6,15 +6,21 @@ const VARYINGS = /* glsl */ `
   #ifndef LOD_CUT_OUT
     // The tangents of the eye's slant across the chart and up it, times the sides' gains. Both are linear on a plane.
     varying vec2 lodSlant;
-    // Those two ways in view space, and the square roots of the sides' colours.
-    flat varying vec3 lodAcross, lodUpward, lodSideAcross, lodSideUpward;
+    // The first of those ways, and the square roots of the sides' colours.
+    flat varying vec3 lodAcross, lodSideAcross, lodSideUpward;
   #endif`;
 
-/** For a fragment stage: the varyings, and `lodRead`. */
-export const PROXY_READING = /* glsl */ `${VARYINGS}
-  // Texels are means already, and a wall seen at a slant would blur along its height too.
-  #define lodRead(map) texture(map, lodUv, -0.75)
-`;
+/** Mixes in the sides of recesses, which cover more of a texel the greater the slant, as `ProxySampler` does. */
+const ADD_RELIEF = /* glsl */ `
+  vec2 lodSideShares = (1.0 - vec2(lodColor.a, lodNormalTexel.a)) * abs(lodSlant);
+  lodSideShares /= max(1.0, lodSideShares.x + lodSideShares.y);
+  vec3 lodShares = vec3(1.0 - lodSideShares.x - lodSideShares.y, lodSideShares);
+  mat3 lodRoots = mat3(sqrt(lodColor.rgb), lodSideAcross, lodSideUpward);
+  lodColor = vec4(pow2(lodRoots * lodShares), 1.0);
+  // A face turns the normal by as much as it adds to the colour.
+  vec3 lodWeights = lodShares * (vec3(1.0) * lodRoots + 1e-3);
+  mat3 lodFaces = mat3(lodNormal, sign(lodSlant.x) * lodAcross, sign(lodSlant.y) * cross(lodFacing, lodAcross));
+  lodNormal = lodFaces * lodWeights / (lodWeights.x + lodWeights.y + lodWeights.z);`;
 
 /** Reads a proxy's surface from its sheet. With `LOD_CUT_OUT` it has coverage too, and otherwise relief. */
 export const PROXY: ShaderPatch = {
@@ -29,21 +35,21 @@ export const PROXY: ShaderPatch = {
       project_vertex: /* glsl */ `
         #include <project_vertex>
         #ifndef LOD_CUT_OUT
-          mat3 lodChart = mat3(across, cross(normal, across), normal);
-          lodAcross = normalize(lodChart[0] * lodFromView);
-          lodUpward = normalize(lodChart[1] * lodFromView);
+          lodAcross = across;
           lodSideAcross = sideAcross.rgb;
           lodSideUpward = sideUpward.rgb;
           vec3 lodToEye = lodFromView * (isPerspectiveMatrix(projectionMatrix) ? -mvPosition.xyz : vec3(0.0, 0.0, 1.0));
-          lodToEye *= lodChart;
+          lodToEye *= mat3(across, cross(normal, across), normal);
           lodSlant = vec2(sideAcross.a, sideUpward.a) * lodToEye.xy / max(lodToEye.z, 0.05 * length(lodToEye));
         #endif`,
     },
   },
   fragment: {
-    head: PROXY_READING,
+    head: /* glsl */ `${VARYINGS}
+      // Texels are means already, and a wall seen at a slant would blur along its height too.
+      #define lodRead(map) texture(map, lodUv, -0.75)`,
     opening: /* glsl */ `
-      vec4 lodColorTexel = lodRead(lodColorMap), lodColor = lodColorTexel;
+      vec4 lodColor = lodRead(lodColorMap);
       vec3 lodSurface = vec3(1.0, lodEven.xy);
       vec3 lodEmission = vec3(0.0);
       #ifdef LOD_NORMAL
@@ -62,7 +68,7 @@ export const PROXY: ShaderPatch = {
       #ifdef LOD_CUT_OUT
         lodColor.a = lodSharpen(lodColor.a, lodTexelsPerPixel(lodColorMap, lodUv));
       #else
-        lodColor.a = 1.0;
+        ${ADD_RELIEF}
       #endif`,
     chunks: { map_fragment: 'diffuseColor *= lodColor;' },
   },

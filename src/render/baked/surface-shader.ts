@@ -50,14 +50,11 @@ export function surfacePatch(): ShaderPatch {
           #endif`,
         emissivemap_fragment: 'totalEmissiveRadiance += lodEmission;',
         lights_fragment_begin: /* glsl */ `
-          #ifndef LOD_SIDES
-            #define lodNoteLight(light)
-          #endif
           vec3 lodArrivingLight = vec3(0.0);
           ${ShaderChunk.lights_fragment_begin
             .replaceAll(
               'RE_Direct( directLight,',
-              'lodNoteLight(directLight); lodArrivingLight += directLight.color; directLight.color *= lodAgreement; $&',
+              'lodArrivingLight += directLight.color; directLight.color *= lodAgreement; $&',
             )
             .replace('hemisphereLights[ i ], geometryNormal', '$& * lodAgreement')}
           reflectedLight.directDiffuse += 0.25 * (1.0 - lodAgreement) * lodArrivingLight * BRDF_Lambert(diffuseColor.rgb);`,
