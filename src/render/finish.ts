@@ -3,7 +3,6 @@ import type { SharedPool } from '../core/shared-pool';
 import { ditherByMatrix } from './dither-shader';
 import { SharedMap } from './maps/shared-map';
 import { listMaps } from './maps/texture-alias';
-import { blendAsPane, type PaneLayer } from './pane';
 import type { PartPalette } from './part-palette';
 
 /** What a component puts over its materials. Colours are not here: they go with each copy. */
@@ -11,8 +10,6 @@ export interface FinishStyle {
   emissive?: Color;
   opacity?: number;
   palette?: PartPalette;
-  /** Blends glass in place of transmitting through it. */
-  pane?: PaneLayer;
 }
 
 /** Bits that tell a finish's programs apart. Not all fade, because `discard` turns off the early depth test. */
@@ -68,7 +65,7 @@ export class CopiedFinish extends Finish {
     super(() => {
       const material = copyLook(blankLike(first), first, {});
       style.palette?.paint(material);
-      return style.pane ? blendAsPane(material, style.pane) : material;
+      return material;
     });
     this.original = first;
     this.sourceVersion = source.version;

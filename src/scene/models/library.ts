@@ -52,12 +52,11 @@ export class Library {
   }
 
   acquireFinish(watch: MaterialWatch, style: FinishStyle): Finish {
-    const { emissive, opacity = 1, palette, pane = '' } = style;
+    const { emissive, opacity = 1, palette } = style;
     const hasher = new Hasher()
       .add(watch.finishKey)
       .addAll(emissive?.toArray() ?? [])
-      .add(opacity)
-      .addText(pane);
+      .add(opacity);
     return this.finishes.acquire(hasher.add(palette ? identityOf(palette) : 0).digest(), () => {
       const finish = new CopiedFinish(watch.material, { ...style, emissive: emissive?.clone() }, this.maps);
       if (watch.bakeKey === null) {

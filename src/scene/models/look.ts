@@ -5,7 +5,6 @@ import { sumTriangles, type Primitive } from '../../levels/source-model';
 import { createDrawLevel, Draw, LazyLevel, type DrawLevel } from '../../render/draw';
 import type { Finish } from '../../render/finish';
 import type { SharedMap } from '../../render/maps/shared-map';
-import { PANE_LAYERS, paneError, type PaneLayer } from '../../render/pane';
 import { Shape } from '../../render/shape';
 import type { Build } from './build';
 import { clusterLevel } from './cluster-level';
@@ -14,7 +13,6 @@ import type { Library } from './library';
 import type { Model } from './model';
 
 const CHILDREN = createDrawLevel('regions', []);
-const ONE_LAYER = [undefined];
 
 /** A build in one set of materials, as selection walks it. All who want the same share it, and so share its draws. */
 export class Look {
@@ -26,8 +24,6 @@ export class Look {
   private readonly cuts: Map<number, number>;
   /** That of the whole, then the others among the cuts. */
   private readonly opacities: number[];
-  /** From this error on, its glass is drawn as panes. */
-  private readonly paneError: number;
   private readonly maps: SharedMap[];
   private regionCount = 0;
 
@@ -43,11 +39,7 @@ export class Look {
     for (const part of dress.omitted) if (!build.origin.omitted.has(part)) this.cuts.set(part, 0);
     // Now, while the materials still are what the key says.
     this.opacities = [...new Set([dress.opacity ?? 1, ...this.cuts.values()])];
-    // Glass is always a model of its own.
-    const [{ material: first }, second] = dress.slots;
-    this.paneError = second || first.bakeKey === null ? Infinity : paneError(first.material, model.radius);
-    for (const pane of this.paneError < Infinity ? [...ONE_LAYER, ...PANE_LAYERS] : ONE_LAYER)
-      for (const opacity of this.opacities) this.makeFinishes(opacity, pane);
+    for (const opacity of this.opacities) this.makeFinishes(opacity);
     this.maps = [...new Set([...this.finishes.values()].flatMap(({ maps }) => maps))];
     // Every build of a model has the source's bounds, so that its copies need not be placed again.
     const root = { ...this.toRegion(build.tree!, options.withBakes), bounds: model.bounds, radius: model.radius };
@@ -61,11 +53,11 @@ export class Look {
     this.library.releaseBuild(this.model, this.build);
   }
 
-  private makeFinishes(opacity: number, pane?: PaneLayer): void {
+  private makeFinishes(opacity: number): void {
     const { slots, emissive, palette } = this.dress;
     slots.forEach(({ material }, slot) => {
-      const finish = this.library.acquireFinish(material, { emissive, palette, opacity, pane });
-      this.finishes.set(`${slot} ${opacity} ${pane}`, finish);
+      const finish = this.library.acquireFinish(material, { emissive, palette, opacity });
+      this.finishes.set(`${slot} ${opacity}`, finish);
     });
   }
 
@@ -73,7 +65,6 @@ export class Look {
     const index = this.regionCount++;
     const isCut = this.holdsAny(tree, this.cuts);
     const chain = chainOf(tree.levels, withBakes && !isCut && !this.holdsAny(tree, this.dress.paintedParts));
-    if (this.paneError < Infinity) splitLevelAt(chain, this.paneError);
     const children = tree.children.map((child) => this.toRegion(child, withBakes));
     const thresholds = chain.map(({ error }) => error);
     const shadowThresholds = chain.map(({ error, shapeError = error }) => shapeError);
@@ -108,11 +99,9 @@ export class Look {
     return false;
   }
 
-  private toDraws({ primitives, bake, error }: Level): Draw[] {
+  private toDraws({ primitives, bake }: Level): Draw[] {
     const { slots, palette } = this.dress;
-    const draws = primitives.flatMap((primitive) =>
-      this.draw(this.build.shapeOf(primitive, !!palette), primitive, error),
-    );
+    const draws = primitives.flatMap((primitive) => this.draw(this.build.shapeOf(primitive, !!palette), primitive));
     if (!bake) return draws;
     const { shape, finish, poolable } = this.build.bakes.get(bake)!;
     const casts = slots.some((slot) => slot.castShadow);
@@ -126,35 +115,26 @@ export class Look {
 
   /** Its walls may have lost triangles, and so no longer hold. */
   private cutLevel(level: Level, { bounds }: LevelTree): DrawLevel {
-    const draws = level.primitives.flatMap((primitive) => this.cut(primitive, level.error));
+    const draws = level.primitives.flatMap((primitive) => this.cut(primitive));
     return clusterLevel({ ...level, walls: undefined }, draws, bounds, false);
   }
 
   /** One draw for each opacity that the primitive's parts have. */
-  private cut(primitive: Primitive, error: number): Draw[] {
+  private cut(primitive: Primitive): Draw[] {
     const withParts = !!this.dress.palette;
     return this.opacities.flatMap((opacity) => {
       const kept =
         opacity > 0 && filterParts(primitive, (part) => (this.cuts.get(part) ?? this.opacities[0]) === opacity);
       if (!kept || kept.indices.length === 0) return [];
-      if (kept === primitive) return this.draw(this.build.shapeOf(primitive, withParts), primitive, error, opacity);
+      if (kept === primitive) return this.draw(this.build.shapeOf(primitive, withParts), primitive, opacity);
       this.cutShapes.push(new Shape(kept, withParts ? kept.parts : null));
-      return this.draw(this.cutShapes.at(-1)!, primitive, error, opacity);
+      return this.draw(this.cutShapes.at(-1)!, primitive, opacity);
     });
   }
 
-  private draw(shape: Shape, { material: slot }: Primitive, error: number, opacity = this.opacities[0]): Draw[] {
+  private draw(shape: Shape, { material: slot }: Primitive, opacity = this.opacities[0]): Draw[] {
     const { castShadow, receiveShadow } = this.dress.slots[slot];
-    const draws = (error >= this.paneError ? PANE_LAYERS : ONE_LAYER).map(
-      (pane) => new Draw(shape, this.finishes.get(`${slot} ${opacity} ${pane}`)!, slot, castShadow, receiveShadow),
-    );
-    this.draws.push(...draws);
-    return draws;
+    this.draws.push(new Draw(shape, this.finishes.get(`${slot} ${opacity}`)!, slot, castShadow, receiveShadow));
+    return this.draws.slice(-1);
   }
-}
-
-/** Repeats the level that spans an error, from that error on. */
-function splitLevelAt(chain: Level[], error: number): void {
-  const at = chain.findLastIndex((level) => level.error <= error);
-  if (at >= 0 && chain[at].error < error) chain.splice(at + 1, 0, { ...chain[at], error });
 }

@@ -46,21 +46,14 @@ async function compare(ball: ReactNode): Promise<{ off: number; savedDraws: numb
 }
 
 test.for([
-  ['clear', {}],
-  ['tinted', { color: '#9d9' }],
-  ['milky', { transmission: 0.3 }],
-  ['half blended', { transparent: true, opacity: 0.5 }],
-] as const)('small %s glass looks as it should without the scene being drawn twice', async ([, glass]) => {
-  const { off, savedDraws } = await compare(<Ball radius={3.5} {...glass} />);
-  expect(off).toBeLessThanOrEqual(0.15 * coveredPx(3.5));
-  expect(savedDraws).toBeGreaterThan(0);
-});
-
-test.for([
+  ['clear', 3.5, {}],
+  ['tinted', 3.5, { color: '#9d9' }],
+  ['milky', 3.5, { transmission: 0.3 }],
+  ['half blended', 3.5, { transparent: true, opacity: 0.5 }],
   ['large', 5, {}],
   ['frosted', 3.5, { roughness: 0.4 }],
   ['thick', 2, { thickness: 2 }],
-] as const)('%s glass is still transmitted', async ([, radius, glass]) => {
+] as const)('%s glass is transmitted', async ([, radius, glass]) => {
   const { off, savedDraws } = await compare(<Ball radius={radius} {...glass} />);
   expect(off).toBeLessThanOrEqual(0.02 * coveredPx(radius));
   expect(savedDraws).toBe(0);
