@@ -79,12 +79,12 @@ export class Loop implements RenderListener {
 
   /** Moves on all that follows time. */
   private advance(frame: Frame, seconds: number): void {
-    const { views, workshop, dissolves, veils, entrance, feeds, pendingWork } = this.world;
+    const { views, workshop, dissolves, veils, entrance, feeds } = this.world;
     const step = Math.min(Math.max(seconds, 0), MOST_FRAME_SECONDS) || 0;
     const hasRested = frame.frameloop === 'demand' && seconds > REST_SECONDS;
     workshop.clock.now += step;
     workshop.clock.thorough ||= hasRested;
-    views.nextFrame(hasRested ? null : seconds, pendingWork > 0);
+    views.nextFrame(hasRested ? null : seconds);
     this.fov.follow(frame.camera);
     dissolves.advance(step);
     veils.nextFrame();

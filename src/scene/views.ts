@@ -61,15 +61,13 @@ export class Views {
     return this.backOff.hasSkipped || this.frameRateScale > 1;
   }
 
-  /** Call once a frame, with the last one's length; null after a rest. `isBusy` while anything loads or is built. */
-  nextFrame(seconds: number | null, isBusy: boolean): void {
+  /** Call once a frame, with the last one's length; null after a rest. */
+  nextFrame(seconds: number | null): void {
     const { frameRateScale } = this;
     const { fps } = this.settings.budget;
     if (fps !== undefined) this.frameRate.want();
     this.frameRate.loaded?.note(seconds, this.hasCameraMoved, fps);
     this.hasCameraMoved = false;
-    this.backOff.nextFrame(performance.now(), seconds !== null && !isBusy);
-    if (this.mayOcclude && this.backOff.isKeener) this.main.selectedAt = -1;
     if (this.frameRateScale !== frameRateScale) this.population.version++;
   }
 
@@ -139,7 +137,7 @@ export class Views {
     if (main.list.length < 2) return backOff.note(triangles, 0, 0);
     const occlusion = this.occlusion.want();
     if (!occlusion) return;
-    occlusion.cull(main.selection, backOff.effort);
+    occlusion.cull(main.selection);
     backOff.note(triangles, triangles - main.list.triangles, occlusion.cost);
   }
 

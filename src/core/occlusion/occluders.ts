@@ -44,7 +44,6 @@ export class Occluders {
   /** Triangles, and edges of walls, since `begin`: a measure of the cost. */
   painted = 0;
   private budget = 0;
-  private leastPxPerTriangle = 0.5;
   private readonly painter: OccluderPainter;
   private readonly filler: OutlineFiller;
   private readonly placedWalls: PlacedWalls[] = [];
@@ -59,11 +58,9 @@ export class Occluders {
     this.filler = new OutlineFiller(tiles);
   }
 
-  /** With more `effort` than 1, that many times more triangles are painted, and denser ones. */
-  begin(list: DrawList, effort: number): void {
+  begin(list: DrawList): void {
     this.painted = 0;
-    this.leastPxPerTriangle = LEAST_PX_PER_TRIANGLE / effort ** 1.5;
-    this.budget = effort * Math.min(MOST_PAINTED, Math.max(LEAST_PAINTED, Math.round(list.triangles * PAINTED_SHARE)));
+    this.budget = Math.min(MOST_PAINTED, Math.max(LEAST_PAINTED, Math.round(list.triangles * PAINTED_SHARE)));
   }
 
   end(): void {
@@ -74,7 +71,7 @@ export class Occluders {
   isWorthPainting(list: DrawList<OccludingLevel>, entry: number, box: ScreenBox): boolean {
     const { walls, triangles } = list.levels[entry];
     return (
-      !walls && box.rect.areaPx >= Math.max(LEAST_AREA_PX, triangles * this.leastPxPerTriangle) && isSolid(list, entry)
+      !walls && box.rect.areaPx >= Math.max(LEAST_AREA_PX, triangles * LEAST_PX_PER_TRIANGLE) && isSolid(list, entry)
     );
   }
 

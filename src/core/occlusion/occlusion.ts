@@ -40,11 +40,10 @@ export class Occlusion {
     return this.occluders.painted + Math.floor(this.tiles.visits / TILES_PER_TRIANGLE);
   }
 
-  /** With more `effort` than 1, more is painted. */
-  cull(selection: Selection<OccludingLevel>, effort = 1): void {
+  cull(selection: Selection<OccludingLevel>): void {
     const { box, sweep, occluders } = this;
     const { view, list } = selection;
-    occluders.begin(list, effort);
+    occluders.begin(list);
     if (view.eyeCount !== 1 || list.length < 2 || !(view.widthPx >= 1 && view.heightPx >= 1)) return;
     this.tiles.clear(Math.round(view.widthPx), Math.round(view.heightPx));
     box.follow(view, 1 + selection.pixelError * selection.errorScale);

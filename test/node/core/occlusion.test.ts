@@ -93,7 +93,7 @@ function listHidden(
   for (const speck of specks) add(SPECK, [0, 0, 0, 0, 0, 0], new Matrix4().setPosition(speck));
   add(level, level.walls!.bounds, pose);
   selection.view.follow(camera, SIZE_PX, SIZE_PX);
-  new Occlusion(population).cull(selection, 4);
+  new Occlusion(population).cull(selection);
   const kept = new Set(selection.list.placements.slice(0, selection.list.length));
   return specks.filter((_speck, id) => !kept.has(id));
 }
