@@ -2,19 +2,29 @@ import js from '@eslint/js';
 import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import typescript from 'typescript-eslint';
+import { noImportCycles } from './scripts/no-import-cycles.js';
 
-/** The folders of src/ that each may import. Imports point one way, towards core. */
+/** What runs in a frame, lowest first. Each folder may import those before it. */
+const LAYERS = [
+  'core',
+  'levels',
+  'formats',
+  'worker',
+  'render',
+  'graph',
+  'picking',
+  'sources',
+  'style',
+  'skinned',
+  'world',
+  'react',
+];
+
+/** The folders of src/ that each may import. */
 const MAY_IMPORT = {
-  core: [],
-  levels: ['core'],
-  formats: ['core', 'levels'],
-  stream: ['core', 'levels', 'formats'],
-  render: ['core', 'levels', 'formats', 'stream'],
-  worker: ['levels', 'formats'],
-  scene: ['core', 'levels', 'formats', 'stream', 'render', 'worker'],
-  react: ['core', 'levels', 'formats', 'stream', 'render', 'scene'],
-  debug: ['core', 'levels', 'formats', 'stream', 'render', 'scene', 'react'],
-  tiles: ['core', 'levels', 'formats', 'stream', 'render', 'scene', 'react'],
+  ...Object.fromEntries(LAYERS.map((layer, at) => [layer, LAYERS.slice(0, at)])),
+  debug: LAYERS,
+  tiles: LAYERS,
   cli: ['core', 'levels', 'formats'],
   node: ['core', 'levels', 'formats', 'cli'],
 };
@@ -51,9 +61,13 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
   },
+  {
+    plugins: { local: { rules: { 'no-import-cycles': noImportCycles } } },
+    rules: { 'local/no-import-cycles': 'error' },
+  },
   { files: ['src/**'], rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' } },
   // meshoptimizer's `useWorkers` is no hook.
-  { files: ['src/stream/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
+  { files: ['src/sources/files/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   Object.entries(MAY_IMPORT).map(importRules),
   { files: ['src/core/**'], rules: { 'no-restricted-globals': ['error', ...DOM_GLOBALS] } },

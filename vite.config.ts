@@ -13,7 +13,7 @@ const entry = Object.fromEntries(
     .map((name) => [name, `src/${name}.ts`]),
 );
 
-/** The decoders that src/stream imports from three with `?url` are embedded. */
+/** The decoders that src/sources imports from three with `?url` are embedded. */
 const isExternal = (id: string): boolean =>
   id.startsWith('node:') || (!id.endsWith('?url') && packages.some((name) => id === name || id.startsWith(`${name}/`)));
 

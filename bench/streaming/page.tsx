@@ -4,7 +4,7 @@ import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { createLODStore, LODWorld, ScreenLOD, type LODSettings, type LODStore } from 'r3f-lod';
 import type { ReactNode } from 'react';
 import type { WebGLRenderer } from 'three';
-import { openWorlds } from '../../src/scene/debug-link';
+import { openWorlds } from '../../src/world/open-worlds';
 import { createWebGL } from '../page/graphics';
 import { readCanvas, toCanvas } from '../page/pictures';
 import { Stage } from '../page/stage';
@@ -118,9 +118,9 @@ async function fly(src: string, memoryMB: number, seconds: number): Promise<Flig
     performance.mark('frame');
     stage.step((nowMs - lastMs) / 1000);
     lastMs = nowMs;
-    const { feeds, views, batching } = world;
+    const { feeds, views, ownBytes } = world;
     flight.framesWithHoles += Math.sign(countHoles(views.main.selection));
-    flight.mostBytes = Math.max(flight.mostBytes, feeds.bytes + (batching.loaded?.bytes ?? 0));
+    flight.mostBytes = Math.max(flight.mostBytes, feeds.bytes + ownBytes);
     flight.mostPixelError = Math.max(flight.mostPixelError, feeds.errorScale);
   }
   return flight;
@@ -128,12 +128,12 @@ async function fly(src: string, memoryMB: number, seconds: number): Promise<Flig
 
 /** The list grows as tiles arrive. */
 async function timeTiles(): Promise<number[]> {
-  const { LevelContent } = await import('../../src/scene/streaming/level-content');
+  const { LevelLoader } = await import('../../src/sources/streamed/tile-level');
   const times: number[] = [];
-  const loadLevel = LevelContent.load;
+  const loadLevel = LevelLoader.prototype.load;
   performance.setResourceTimingBufferSize(100_000);
-  LevelContent.load = async (level, ...rest) => {
-    const content = await loadLevel(level, ...rest);
+  LevelLoader.prototype.load = async function (level, ...rest) {
+    const content = await loadLevel.call(this, level, ...rest);
     const request = performance.getEntriesByName(level.mesh!).at(-1) as PerformanceResourceTiming;
     times.push(performance.now() - request.responseEnd);
     return content;

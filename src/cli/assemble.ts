@@ -2,7 +2,7 @@ import type { PartRow } from '../formats/tileset/format';
 import { toPrintable } from './errors';
 import type { InputFile } from './find-inputs';
 import { gather, type Gathering } from './gather';
-import type { Task } from './jobs/job';
+import type { Task } from './jobs/task';
 import type { JobRecord } from './jobs/job-record';
 import { mayTouch } from './jobs/outline-job';
 import type { Seam } from './jobs/seam-job';

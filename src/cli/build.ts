@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { findInputs, type InputFile } from './find-inputs';
-import type { Task } from './jobs/job';
+import type { Task } from './jobs/task';
 import { listRecordFiles, readRecord, type JobRecord } from './jobs/job-record';
 import { createQueueRunner } from './jobs/queue';
 import { createInlineRunner, createThreadRunner } from './jobs/runner';

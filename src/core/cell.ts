@@ -1,5 +1,5 @@
 import { emptyBox, type Box } from './box';
-import { NO_LEVEL } from './region';
+import { NO_LEVEL } from './level-numbers';
 
 const NEVER = -2;
 

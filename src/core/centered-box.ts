@@ -1,7 +1,6 @@
 import type { Vector3 } from 'three';
 import type { Box } from './box';
 import { CENTER_OFFSET, SHAPE_STRIDE, type Placements } from './placements';
-import type { Region } from './region';
 
 /** Where a box lies to a plane. */
 export const Side = { behind: -1, across: 0, inFront: 1 } as const;
@@ -33,7 +32,7 @@ export class CenteredBox {
   }
 
   /** The bounds of a whole placement, or of `part`, which is in its model's space. */
-  setPlaced(placements: Placements<unknown>, id: number, part: Readonly<Box> | null): this {
+  setPlaced(placements: Placements<unknown>, id: number, part: ArrayLike<number> | null): this {
     const { origins } = placements;
     const box = part ? this.offsets : placements.shapes;
     const at = part ? 0 : id * SHAPE_STRIDE + CENTER_OFFSET;
@@ -47,7 +46,7 @@ export class CenteredBox {
     return this;
   }
 
-  setRegion(placements: Placements<unknown>, id: number, region: Region): this {
+  setRegion(placements: Placements<unknown>, id: number, region: { index: number; bounds: Readonly<Box> }): this {
     return this.setPlaced(placements, id, region.index === 0 ? null : region.bounds);
   }
 

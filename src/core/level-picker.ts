@@ -2,9 +2,11 @@ import { CenteredBox } from './centered-box';
 import { DITHER_STEPS, ditherFrom, ditherTo, HIDDEN, packDither, type Dither, type Gate } from './dither';
 import { LocalEye } from './facing';
 import type { LevelRule } from './level-rule';
-import { LEVEL_BITS, type LevelStates } from './level-states';
+import { LEVEL_BITS } from './level-numbers';
+import { type LevelStates } from './level-states';
 import type { Crowd, Population } from './population';
-import { NO_LEVEL, type ClusterRegion, type Region } from './region';
+import { NO_LEVEL } from './level-numbers';
+import { type ClusterRegion, type Region } from './region';
 import type { Selection } from './selection';
 import { INSIDE, OUTSIDE, type Containment } from './view';
 
@@ -73,7 +75,7 @@ export class LevelPicker {
     let level = rule.choose(crowd, region, current);
     if (region.hollow?.[level] && this.needsInterior(box)) while (region.hollow[level]) level--;
     const { supply } = region;
-    if (supply && inView) level = supply.standIn(level, id, selection.view, rule.distance);
+    if (supply && inView) level = supply.fallback(level, id, selection.view, rule.distance);
     // The children's memory is fresh only if they were drawn a frame ago.
     const fadedBefore = commits ? states!.fadeAt(slot) : undefined;
     const childrenWereSeen =
@@ -108,15 +110,21 @@ export class LevelPicker {
     from: number,
     to: number,
   ): void {
-    const { children } = region;
+    const { children, supply } = region;
     const gate = this.levelGates?.[level];
     if (gate) {
       gate.ownFrom = from;
       gate.ownTo = to;
     }
     const { clusters } = region.levels[level];
-    const guests = region.supply?.guestsOf(this.id);
-    if (guests) this.visitGuests(guests, containment, wasSeen, from, to);
+    if (supply?.hasOwnFrame && supply.canDraw(level, this.id, this.selection.view))
+      this.visitInner(
+        this.crowd.innerCopies!(region, this.population.placements.instances[this.id]),
+        containment,
+        wasSeen,
+        from,
+        to,
+      );
     else if (clusters) this.drawClusters(region, clusters, containment, packDither(from, to));
     else if (level > 0 || children.length === 0) {
       this.selection.list.add(this.id, region, level, packDither(from, to));
@@ -125,13 +133,13 @@ export class LevelPicker {
     }
   }
 
-  private visitGuests(guests: readonly number[], outer: Containment, wasSeen: boolean, from: number, to: number): void {
+  private visitInner(ids: readonly number[], outer: Containment, wasSeen: boolean, from: number, to: number): void {
     const { id, crowd, onSwitch, population } = this;
     // Their switches are not those of a whole object, and making them may have moved the placements' arrays.
     this.onSwitch = null;
     this.roots = population.rootStates;
-    for (let at = 0; at < guests.length; at++) {
-      this.id = guests[at];
+    for (let at = 0; at < ids.length; at++) {
+      this.id = ids[at];
       this.crowd = population.placements.owners[this.id]!;
       this.visit(this.crowd.hierarchy.root, outer, wasSeen, from, to);
     }

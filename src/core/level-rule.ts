@@ -33,7 +33,7 @@ export class LevelRule {
   /** The selection whose camera and settings decide a crowd's levels. */
   leaderOf(crowd: Crowd): Selection {
     const { selection } = this;
-    if (!selection.shadowOf || !crowd.hierarchy.standIns) return selection;
+    if (!selection.shadowOf || !crowd.hierarchy.fallbacks) return selection;
     selection.followsMain = true;
     return selection.shadowOf;
   }
@@ -71,7 +71,7 @@ export class LevelRule {
     let level = forced === 'coarsest' ? coarsest : 0;
     if (forced === undefined) level = this.coarsestAllowed(crowd, region, current);
     else if (typeof forced === 'number') level = Math.min(forced, coarsest);
-    return region.supply?.usableLevel(level) ?? crowd.hierarchy.standIns?.[level] ?? level;
+    return region.supply?.usableLevel(level) ?? crowd.hierarchy.fallbacks?.[level] ?? level;
   }
 
   /**
@@ -79,12 +79,12 @@ export class LevelRule {
    * `allowance x (1 - hysteresis)`.
    */
   private coarsestAllowed(crowd: Crowd, region: Region, current: number): number {
-    const { metric, standIns } = crowd.hierarchy;
+    const { metric, fallbacks } = crowd.hierarchy;
     const { shadowOf } = this.selection;
     const leader = this.leaderOf(crowd);
     const { view } = leader;
     // With `??`, V8 would allocate a fraction for each copy.
-    const followsWorld = crowd.pixelError === undefined || (shadowOf && !standIns && leader.pixelError > 0);
+    const followsWorld = crowd.pixelError === undefined || (shadowOf && !fallbacks && leader.pixelError > 0);
     const limitPx = followsWorld ? leader.pixelError : crowd.pixelError! * 1;
     if (!(limitPx > 0)) return 0;
 

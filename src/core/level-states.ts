@@ -1,9 +1,9 @@
 import { moveShare } from './dither';
 import type { Selection } from './selection';
+import { LEVEL_BITS } from './level-numbers';
 
 /** Set in a state's byte while it has a fade. */
 const FADING = 128;
-export const LEVEL_BITS = 127;
 
 /**
  * A switch under way. Each level hands a share of the pattern to the finer ones and keeps the rest, so the levels

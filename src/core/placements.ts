@@ -1,6 +1,6 @@
 import type { Matrix4 } from 'three';
 import type { Box } from './box';
-import { NO_LEVEL } from './region';
+import { NO_LEVEL } from './level-numbers';
 
 /** `shapes` holds 16 numbers a placement: a column-major 3 x 3 basis, then these. */
 export const SHAPE_STRIDE = 16;
@@ -98,7 +98,7 @@ export class Placements<Owner> {
   }
 
   /** Writes the world-space bounds of a box in the model: the centre's offset from the origin, then the half size. */
-  transformBox(id: number, box: Readonly<Box>, target: Float32Array, at: number): void {
+  transformBox(id: number, box: ArrayLike<number>, target: Float32Array, at: number): void {
     for (let row = 0; row < 3; row++) {
       let center = 0;
       let half = 0;

@@ -1,9 +1,11 @@
 import type { Matrix4 } from 'three';
 import type { Cell } from './cell';
 import type { Gate } from './dither';
-import { LEVEL_BITS, LevelStates } from './level-states';
+import { LEVEL_BITS } from './level-numbers';
+import { LevelStates } from './level-states';
 import { Placements, refill } from './placements';
-import { NO_LEVEL, type Hierarchy, type SelectableLevel } from './region';
+import { NO_LEVEL } from './level-numbers';
+import { type Hierarchy, type Region, type SelectableLevel } from './region';
 import { Sections } from './sections';
 import type { ForcedLevel } from './settings';
 import { SpatialIndex } from './spatial-index';
@@ -21,6 +23,8 @@ export interface Crowd<Level extends SelectableLevel = SelectableLevel> {
   levelGates: Gate[][] | null;
   /** Set by the population: the shared index, one of its own for a large crowd, or null when it is never culled. */
   index: SpatialIndex | null;
+  /** The placements that are selected in place of a region with a frame of its own, in one instance. */
+  innerCopies?(region: Region<Level>, instance: number): readonly number[];
 }
 
 /** From this size a crowd gets its own index, whose cells can be selected and drawn whole. */

@@ -56,9 +56,9 @@ export interface Supply {
   isLoaded(level: number): boolean;
   canDraw(level: number, id: number, view: View): boolean;
   /** What to draw for now. `distance` is in world units. */
-  standIn(wanted: number, id: number, view: View, distance: number): number;
-  /** The placements that are selected in its place, when it is repeated or has an origin of its own. */
-  guestsOf(id: number): readonly number[] | null;
+  fallback(wanted: number, id: number, view: View, distance: number): number;
+  /** True when the region is repeated or has an origin of its own, so that its crowd's inner copies take its place. */
+  readonly hasOwnFrame: boolean;
 }
 
 export interface Hierarchy<Level extends SelectableLevel = SelectableLevel> {
@@ -66,10 +66,7 @@ export interface Hierarchy<Level extends SelectableLevel = SelectableLevel> {
   readonly regionCount: number;
   readonly metric: Metric;
   /** For authored levels: the level that is drawn in place of each, which differs while one is loading. */
-  readonly standIns: readonly number[] | null;
-  /** True while the source stands in for levels that are being built. */
+  readonly fallbacks: readonly number[] | null;
+  /** True while the source is drawn for levels that are being built. */
   readonly provisional: boolean;
 }
-
-/** The level of something that has not been seen yet. */
-export const NO_LEVEL = 127;

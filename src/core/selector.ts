@@ -4,7 +4,7 @@ import { HIDDEN } from './dither';
 import { LevelPicker } from './level-picker';
 import { LevelRule } from './level-rule';
 import type { Crowd, Population } from './population';
-import { NO_LEVEL } from './region';
+import { NO_LEVEL } from './level-numbers';
 import type { Selection } from './selection';
 import type { SpatialIndex } from './spatial-index';
 import { INSIDE, OUTSIDE, PARTLY_INSIDE, type Containment } from './view';

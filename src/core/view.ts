@@ -28,6 +28,8 @@ export class View {
   heightPx = 0;
   reversedDepth = false;
   zoom = 1;
+  /** True for one face of a shadow map. */
+  isShadow = false;
   /** More than one for a headset; none while its pose is not known. */
   eyeCount = 0;
   private planes = new Float64Array(FRUSTUM_STRIDE);

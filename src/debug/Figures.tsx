@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { World } from '../scene/world';
+import type { World } from '../world/world';
 import { BYTES_PER_MB } from '../render/device-memory';
 import { useHistory } from './history';
 import { TileFigures } from './TileFigures';

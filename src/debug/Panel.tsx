@@ -1,8 +1,8 @@
 import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { LODStore } from '../core/store';
-import { openWorlds } from '../scene/debug-link';
-import type { World } from '../scene/world';
+import { openWorlds } from '../world/open-worlds';
+import type { World } from '../world/world';
 import { Figures } from './Figures';
 import { Inspector } from './inspect/Inspector';
 import { useTarget } from './inspect/use-target';
@@ -11,8 +11,9 @@ import { SwitchLog, useSwitchLog } from './SwitchLog';
 import { Section } from './ui/Section';
 import { STYLES } from './ui/styles';
 import { SplitHandle } from './views/SplitHandle';
-import { useViews, type ViewOptions } from './views/use-views';
+import { useViews } from './views/use-views';
 import { ViewControls } from './views/ViewControls';
+import type { ViewOptions } from './views/view-options';
 
 export type SectionName = 'figures' | 'settings' | 'views' | 'object' | 'switches';
 

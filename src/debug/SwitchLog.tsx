@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import type { LODSwitch } from '../scene/switch-event';
-import type { World } from '../scene/world';
+import type { LODSwitch } from '../world/switch-event';
+import type { World } from '../world/world';
 import { useRefresh } from './frames';
 import { nameOf } from './inspect/target';
 import { formatNumber } from './ui/format';
@@ -17,7 +17,7 @@ export function useSwitchLog(world: World): Entry[] {
   useEffect(() => {
     const note = ({ object, ...change }: LODSwitch): void => {
       const reason = world.views.selector.rule.forceLevel === undefined ? change.reason : 'forced';
-      log.push({ seconds: world.workshop.clock.now, name: nameOf(object), ...change, reason });
+      log.push({ seconds: world.clock.now, name: nameOf(object), ...change, reason });
       // In bulk, since a camera jump may bring thousands in one frame.
       if (log.length >= 2 * MOST_KEPT) log.splice(0, MOST_KEPT);
     };

@@ -1,10 +1,10 @@
 import { addAfterEffect } from '@react-three/fiber';
 import { useEffect, useReducer } from 'react';
-import type { World } from '../scene/world';
+import type { World } from '../world/world';
 
 /** Calls back after each of the world's frames has been rendered. Returns what stops that. */
 export function afterEachFrame(world: World, callback: () => void): () => void {
-  const { clock } = world.workshop;
+  const { clock } = world;
   let seenAt = clock.now;
   // R3F runs its effects for the frames of every canvas on the page.
   return addAfterEffect(() => {

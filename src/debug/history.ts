@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { LODStats } from '../core/store';
-import type { World } from '../scene/world';
+import type { World } from '../world/world';
 import { afterEachFrame } from './frames';
 
 export interface Sample extends LODStats {

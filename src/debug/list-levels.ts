@@ -1,4 +1,5 @@
-import type { LODGroup } from '../scene/placing/lod-group';
+import type { LODGroup } from '../world/handle/lod-group';
+import { handleOf } from './handle-of';
 
 export interface LODLevelInfo {
   /** `'source'`, `'mesh'`, `'proxy'`, `'impostor'` or `'authored'`; `'regions'` for a model that is split in space. */
@@ -9,8 +10,8 @@ export interface LODLevelInfo {
 }
 
 /** A `<ScreenLOD>`'s levels as they are now, numbered as `forceLevel` has them. Of a model in pieces, the largest's. */
-export function listLevels({ owner }: LODGroup): LODLevelInfo[] {
-  const [largest] = [...(owner?.placed.values() ?? [])]
+export function listLevels(group: LODGroup): LODLevelInfo[] {
+  const [largest] = (handleOf(group)?.content?.listCopies() ?? [])
     .flatMap(({ crowds }) => crowds[0]?.hierarchy ?? [])
     .sort((a, b) => b.root.sourceTriangles - a.root.sourceTriangles);
   if (!largest) return [];

@@ -28,7 +28,7 @@ const LEAST_CROWD_COST = 12;
 const DETAILED_TRIANGLES = 8000;
 const LEAST_DETAILED_COST = 64;
 /** Of the error. A mesh level this near to the source is baked in its place. */
-const STAND_IN_ERROR = 0.25;
+const REDUCED_ERROR = 0.25;
 /** Finer maps than these are too large, so such a proxy is first tried with texels a little wider than pixels. */
 const MAGNIFIED_PX = 1448;
 const MOST_MAGNIFICATION = 1.2;
@@ -50,28 +50,28 @@ const SOON_AFTER = 2;
  * only if it would pay, and kept only if it passes in pictures.
  */
 export function bakeLevels(region: Region, mostError: number, options: ChainOptions): Level[] {
-  const { look, modelRadius, tolerance, depth } = options;
+  const { appearance, modelRadius, tolerance, depth } = options;
   const partAt = partRegion(region, options);
   const sourceCost = costAt(region.tree, 0, false);
   const isHuge = sourceCost > HUGE_TRIANGLES;
   const isHasty = depth > MOST_INTRICATE_DEPTH || (depth > 0 && sourceCost > MOST_INTRICATE_TRIANGLES);
   const leastError = isHuge ? (2 * region.tree.radius) / MOST_HUGE_PX : 0;
-  const { bakeable, rest, getTree } = partAt(STAND_IN_ERROR * leastError);
+  const { bakeable, rest, getTree } = partAt(REDUCED_ERROR * leastError);
   if (countTriangles(bakeable) <= LEAST_TRIANGLES) return [];
   const diameter = 2 * measureRadius(bakeable, measureBounds(bakeable));
   if (diameter === 0) return [];
-  const judge = new Judge(getTree(), look, {
+  const judge = new Judge(getTree(), appearance, {
     modelRadius,
     tolerance,
     ...chooseEffort(countTriangles(bakeable), depth),
   });
-  const bakers: Baker[] = [offerProxies(getTree(), look, isHasty)];
-  if (!isHasty) bakers.push(offerImpostors(look, options.copies, options.impostorShare));
+  const bakers: Baker[] = [offerProxies(getTree(), appearance, isHasty)];
+  if (!isHasty) bakers.push(offerImpostors(appearance, options.copies, options.impostorShare));
   const levels: Level[] = [];
 
   const hasRest = countTriangles(rest) > 0;
   const restAt = (error: number): Primitive[] =>
-    hasRest ? toPrimitives(orderForCache(partAt(error).rest, look.materials)) : [];
+    hasRest ? toPrimitives(orderForCache(partAt(error).rest, appearance.materials)) : [];
   const leastCost =
     countTriangles(bakeable) > DETAILED_TRIANGLES
       ? LEAST_DETAILED_COST
@@ -88,14 +88,14 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
     const meshCost = costAt(region.tree, error, false) - restCost;
     const pixelSizes = SIZES_PX.slice(rung, rung + 1 + LATER_TRIES).map((px) => diameter / px);
     if (sizePx >= MAGNIFIED_PX) pixelSizes.unshift(error / MOST_MAGNIFICATION);
-    const getStandIn = (): TriangleTree => {
-      const standIn = partAt(STAND_IN_ERROR * error);
-      return countTriangles(standIn.bakeable) > 0 ? standIn.getTree() : getTree();
+    const getReduced = (): TriangleTree => {
+      const reduced = partAt(REDUCED_ERROR * error);
+      return countTriangles(reduced.bakeable) > 0 ? reduced.getTree() : getTree();
     };
     for (const baker of bakers) {
       const cost = Math.min(costAt(region.tree, error, true), ...levels.map((level) => costOf(level, sizePx)));
       if (cost <= leastCost) return levels;
-      for (const offer of baker({ error, sizePx, mostCost: PAYING_SHARE * cost - restCost, meshCost, getStandIn })) {
+      for (const offer of baker({ error, sizePx, mostCost: PAYING_SHARE * cost - restCost, meshCost, getReduced })) {
         const verdict = measureOffer(offer, { judge, pixelSizes, meshCost, tolerance, finer: last?.subject });
         if (!verdict) continue;
         const isWithinCeiling = ({ score }: Verdict): boolean => score * tolerance <= 1;

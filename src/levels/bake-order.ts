@@ -13,7 +13,7 @@ export interface BakeOrder {
   /** Of the mesh levels at that error. Memory is weighed against what a bake saves on them. */
   meshCost: number;
   /** The source, or a level much nearer to it than `error`. */
-  getStandIn: () => TriangleTree;
+  getReduced: () => TriangleTree;
 }
 
 /** A bake that the judge has yet to see. */

@@ -57,7 +57,7 @@ export async function buildLevelTree(model: SourceModel, options: BuildOptions =
     };
   }
   const modelRadius = measureRadius(source, measureBounds(source));
-  const rootOptions = { ...DEFAULTS, ...options, look: model, modelRadius, depth: 0 };
+  const rootOptions = { ...DEFAULTS, ...options, appearance: model, modelRadius, depth: 0 };
   const root = startRegion(source, rootOptions);
   while (root.next) advance(root, root.next, rootOptions);
   if (rootOptions.bake) addBakes(root, rootOptions);
@@ -94,9 +94,9 @@ function advanceTogether(siblings: GrowingRegion[], options: RegionOptions): voi
   }
 }
 
-function advance(region: GrowingRegion, { mesh, error }: MeasuredMesh, { look }: RegionOptions): void {
+function advance(region: GrowingRegion, { mesh, error }: MeasuredMesh, { appearance }: RegionOptions): void {
   const { levels } = region.tree;
-  const level: Level = { kind: 'mesh', error, primitives: toPrimitives(orderForCache(mesh, look.materials)) };
+  const level: Level = { kind: 'mesh', error, primitives: toPrimitives(orderForCache(mesh, appearance.materials)) };
   const last = levels.at(-1);
   if (last?.kind === 'mesh' && error <= last.error * LEAST_ERROR_STEP) {
     levels.pop();

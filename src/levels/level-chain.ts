@@ -3,7 +3,7 @@ import { reduce, type Reduction } from './mesh/reduce';
 import { buildTriangleTree } from './mesh/triangle-tree';
 import { Judge } from './picture/judge';
 import { pictureMesh } from './picture/picture-mesh';
-import type { Look } from './picture/surface-sampler';
+import type { Appearance } from './picture/surface-sampler';
 
 export interface MeasuredMesh {
   mesh: JoinedMesh;
@@ -12,7 +12,7 @@ export interface MeasuredMesh {
 }
 
 export interface ChainOptions {
-  look: Look;
+  appearance: Appearance;
   modelRadius: number;
   tolerance: number;
   /** The region's depth in the tree. */
@@ -41,11 +41,11 @@ export function* coarsen(
   start: MeasuredMesh,
   options: ChainOptions,
 ): Generator<MeasuredMesh, undefined> {
-  const { look, modelRadius, tolerance, depth } = options;
+  const { appearance, modelRadius, tolerance, depth } = options;
   if (countTriangles(start.mesh) <= LEAST_TRIANGLES || modelRadius === 0) return;
   const { keptShare, attempts, directions, windowPx } = chooseEffort(countTriangles(source), depth);
   const sourceTree = buildTriangleTree(source);
-  const judge = new Judge(sourceTree, look, { modelRadius, tolerance, directions, windowPx });
+  const judge = new Judge(sourceTree, appearance, { modelRadius, tolerance, directions, windowPx });
   const errorLimit = GREATEST_ERROR * modelRadius;
   let { error } = start;
   let finer: Reduction = {
@@ -53,7 +53,7 @@ export function* coarsen(
     distance: error,
     estimate: 0,
   };
-  if (start.mesh !== source) judge.addStandIn(pictureMesh(finer.tree, look), error);
+  if (start.mesh !== source) judge.addStandIn(pictureMesh(finer.tree, appearance), error);
   for (
     let triangles = countTriangles(start.mesh);
     triangles > LEAST_TRIANGLES;
@@ -63,7 +63,7 @@ export function* coarsen(
     const targetTriangles = Math.floor(triangles * (isFine ? Math.min(keptShare, FINE_KEPT_SHARE) : keptShare));
     const level = reduce(sourceTree, finer, { targetTriangles, errorLimit, depth, attempts, leastDistance: error });
     if (!level || level.distance > errorLimit || countTriangles(level.tree.mesh) > triangles * STALLED_SHARE) return;
-    const subject = pictureMesh(level.tree, look);
+    const subject = pictureMesh(level.tree, appearance);
     error = judge.findPassingSize(subject, level.distance);
     if (error > errorLimit) return;
     judge.addStandIn(subject, error);

@@ -39,7 +39,7 @@ export interface Level {
  * The levels to choose from, each cheaper than the one before; none has a smaller error than one of the same chain
  * below it in the tree. The chain without bakes is whole by itself, for when they are out of date.
  */
-export function chainOf<Entry extends Pick<Level, 'kind' | 'spare'>>(
+export function chainOf<Entry extends { kind: string; spare?: boolean }>(
   levels: readonly Entry[],
   withBakes: boolean,
 ): Entry[] {

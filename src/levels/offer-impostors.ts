@@ -3,7 +3,7 @@ import { buildImpostor, leastImpostorError } from './impostor/build-impostor';
 import { pictureImpostor } from './impostor/picture-impostor';
 import { affordableTexels, costOfBake } from './level-cost';
 import { measureBounds, type JoinedMesh } from './mesh/joined-mesh';
-import type { Look } from './picture/surface-sampler';
+import type { Appearance } from './picture/surface-sampler';
 
 /**
  * By the model's diameter on screen. A larger picture shows more of the shift between views, so it needs more of them,
@@ -27,17 +27,17 @@ const LOW_VIEWS = 1.5;
 export const MANY_COPIES = 100;
 const CROWD_WORTH = 12;
 
-export function offerImpostors(look: Look, copies: number, share = 1): Baker {
+export function offerImpostors(appearance: Appearance, copies: number, share = 1): Baker {
   const worth = copies >= MANY_COPIES ? CROWD_WORTH : 1;
-  return function* ({ sizePx, mostCost, meshCost, getStandIn }) {
+  return function* ({ sizePx, mostCost, meshCost, getReduced }) {
     const grid = GRIDS.get(sizePx);
     const cost = costOfBake('impostor', 2, sizePx);
     if (!grid || cost > mostCost) return;
     const { resolutionPx } = grid;
     const lowViews = 2 * Math.floor((LOW_VIEWS * grid.views[0]) / 2) + 1;
-    for (const views of isLow(getStandIn().mesh) ? [lowViews] : grid.views) {
+    for (const views of isLow(getReduced().mesh) ? [lowViews] : grid.views) {
       if ((views * resolutionPx) ** 2 > worth * affordableTexels('impostor', share * (meshCost - cost))) return;
-      const bake = buildImpostor(getStandIn(), look, { resolutionPx, views });
+      const bake = buildImpostor(getReduced(), appearance, { resolutionPx, views });
       yield { bake, subject: pictureImpostor(bake), leastError: leastImpostorError(bake) };
     }
   };

@@ -14,10 +14,10 @@ export interface PartedMesh {
 }
 
 /** Gives the parted meshes at any error, and makes each only once. */
-export function partRegion(region: Region, { look, depth }: ChainOptions): (error: number) => PartedMesh {
+export function partRegion(region: Region, { appearance, depth }: ChainOptions): (error: number) => PartedMesh {
   const made = new Map<number, PartedMesh>();
   const part = ({ mesh, error }: MeasuredMesh): PartedMesh => {
-    const { bakeable, rest } = partBakeable(mesh, look.materials, depth);
+    const { bakeable, rest } = partBakeable(mesh, appearance.materials, depth);
     let tree: TriangleTree | undefined;
     return { error, bakeable, rest, getTree: () => (tree ??= buildTriangleTree(bakeable)) };
   };

@@ -1,7 +1,7 @@
 import type { ThreeElements } from '@react-three/fiber';
 import { useLayoutEffect, useState, type ReactNode } from 'react';
 import { checkSetting } from '../core/settings';
-import { Dissolve } from '../scene/dissolve';
+import { FadeGroup } from '../graph/groups';
 import { useWorld } from './world-context';
 
 export interface DitherFadeProps extends Omit<ThreeElements['group'], 'args' | 'visible'> {
@@ -16,27 +16,19 @@ export interface DitherFadeProps extends Omit<ThreeElements['group'], 'args' | '
 /** Dissolves any children in and out, without blending. */
 export function DitherFade({ visible = true, duration, appear = false, ...groupProps }: DitherFadeProps): ReactNode {
   const world = useWorld('<DitherFade>');
-  const [dissolve] = useState(() => new Dissolve().start(Number(visible && !appear)));
+  const [group] = useState(() => new FadeGroup().setShare(Number(visible && !appear)));
 
+  useLayoutEffect(() => world.fades.add(group), [world, group]);
   useLayoutEffect(() => {
-    world.dissolves.add(dissolve);
-    world.veils.setFade(dissolve, dissolve.gate);
-    return () => {
-      world.dissolves.delete(dissolve);
-      world.veils.setFade(dissolve, null);
-    };
-  }, [world, dissolve]);
-
-  useLayoutEffect(() => {
-    dissolve.isWanted = visible;
+    group.isWanted = visible;
     try {
       checkSetting('duration', duration);
-      dissolve.gate.ownDuration = duration;
+      group.gate.ownDuration = duration;
     } catch (error) {
       world.report(error as Error);
     }
     world.requestFrame();
-  }, [world, dissolve, visible, duration]);
+  }, [world, group, visible, duration]);
 
-  return <primitive {...groupProps} object={dissolve} />;
+  return <primitive {...groupProps} object={group} />;
 }

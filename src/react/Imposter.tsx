@@ -1,9 +1,9 @@
 import { use, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { DoubleSide, type Object3D, type Texture } from 'three';
-import { ImposterGroup, type Disguise } from '../scene/groups';
-import { raycastBillboard } from '../scene/picking/raycast-billboard';
-import type { ModelProps } from '../scene/placing/owner-props';
-import { OwnerContext } from './owner-context';
+import { ImposterGroup, type Disguise } from '../graph/groups';
+import { raycastBillboard } from '../picking/raycast-billboard';
+import type { ModelProps } from '../world/handle/props';
+import { ModelContext } from './model-context';
 import { pickGroupProps, useModel, type GroupProps } from './ScreenLOD';
 import { useWorld } from './world-context';
 
@@ -31,7 +31,7 @@ export function Imposter({ views, resolution, map, children, ...props }: Imposte
   ) : (
     children
   );
-  const Kind = use(OwnerContext)?.isAuthored && !props.instances ? ImposterLevel : ImposterAlone;
+  const Kind = use(ModelContext)?.isAuthored && !props.instances ? ImposterLevel : ImposterAlone;
   return <Kind {...props} disguise={disguise} model={model} />;
 }
 

@@ -2,9 +2,10 @@ import { useFrame, useThree } from '@react-three/fiber';
 import { useEffect, useInsertionEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import type { LODSettings } from '../core/settings';
 import { createLODStore, type LODStore } from '../core/store';
-import { World } from '../scene/world';
-import type { WorldOptions } from '../scene/world-options';
-import { createSceneStandIn } from './scene-stand-in';
+import { Frame } from '../world/frame';
+import { World } from '../world/world';
+import type { WorldOptions } from '../world/world-options';
+import { createSceneForwarder } from './scene-forwarder';
 import { useHitFilter } from './use-hit-filter';
 import { WorldContext } from './world-context';
 
@@ -21,14 +22,12 @@ export function LODWorld(props: LODWorldProps): ReactNode {
   const invalidate = useThree((state) => state.invalidate);
   const scene = useThree((state) => state.scene);
   const [ownStore] = useState(createLODStore);
-  const isSupported = 'isWebGLRenderer' in renderer;
-  const world = useMemo(() => {
-    if (isSupported) return new World(renderer, store ?? ownStore, invalidate);
-    throw new Error(
-      "r3f-lod: <LODWorld> needs a WebGLRenderer, not a WebGPU one. Leave the <Canvas>'s gl prop at its default.",
-    );
-  }, [renderer, isSupported, store, ownStore, invalidate]);
-  const content = useMemo(() => createSceneStandIn(scene), [scene]);
+  const frame = useMemo(
+    () => new Frame(new World(renderer, store ?? ownStore, invalidate)),
+    [renderer, store, ownStore, invalidate],
+  );
+  const { world } = frame;
+  const content = useMemo(() => createSceneForwarder(scene), [scene]);
   const scope = useMemo(() => ({ world, scene }), [world, scene]);
 
   // Before the children's layout effects, which start to load and may fail.
@@ -36,17 +35,17 @@ export function LODWorld(props: LODWorldProps): ReactNode {
     () => void Object.assign(world.options, { fetch, extendLoader, createWorker, onSettled, onError, onSwitch }),
   );
   useSettings(world, settings);
-  useEffect(() => world.open(), [world]);
+  useEffect(() => frame.open(), [frame]);
   useHitFilter();
-  useFrame((state, seconds) => world.loop.tick(state, seconds));
+  useFrame((state, seconds) => frame.tick(state, seconds));
 
   return (
     <primitive key={world.root.uuid} object={world.root}>
-      <primitive object={world.loop.hooks.first} />
+      <primitive object={world.backend.first} />
       <primitive object={content}>
         <WorldContext value={scope}>{children}</WorldContext>
       </primitive>
-      <primitive object={world.loop.hooks.last} />
+      <primitive object={world.backend.last} />
     </primitive>
   );
 }

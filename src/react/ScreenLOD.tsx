@@ -1,12 +1,12 @@
 import type { EventHandlers, ThreeElements, ThreeEvent } from '@react-three/fiber';
 import { Children, isValidElement, useMemo, useState, type ReactNode, type Ref } from 'react';
-import { LevelGroup, type Disguise } from '../scene/groups';
-import type { LODHit } from '../scene/picking/describe-hit';
-import type { LODGroup } from '../scene/placing/lod-group';
-import type { OwnerProps } from '../scene/placing/owner-props';
+import { LevelGroup, type Disguise } from '../graph/groups';
+import type { LODHit } from '../world/content/hits';
+import type { LODGroup } from '../world/handle/lod-group';
+import type { HandleProps } from '../world/handle/props';
 import { LODPart } from './LODPart';
-import { OwnerContext } from './owner-context';
-import { useOwner } from './use-owner';
+import { ModelContext } from './model-context';
+import { useHandle } from './use-handle';
 import { useWorld } from './world-context';
 
 /** A pointer event, with the part and the instance that it hit. */
@@ -25,7 +25,7 @@ export interface GroupProps
   ref?: Ref<LODGroup>;
 }
 
-export interface ScreenLODProps extends GroupProps, OwnerProps {}
+export interface ScreenLODProps extends GroupProps, HandleProps {}
 
 /** Draws a model, from `src`, `object` or its children, at the coarsest level that looks the same. */
 export function ScreenLOD(props: ScreenLODProps): ReactNode {
@@ -34,15 +34,16 @@ export function ScreenLOD(props: ScreenLODProps): ReactNode {
 
 export function useModel(name: string, props: ScreenLODProps, disguise: Disguise | null): ReactNode {
   const { src, object, coverage, geometricErrors, distances, children } = props;
-  const [group, pattern] = useOwner(useWorld(name), props, disguise);
+  const handle = useHandle(useWorld(name), props, disguise);
+  const pattern = handle.patternFor(props);
   const levelCount = src || object ? undefined : (coverage ?? geometricErrors ?? distances)?.length;
   const isAuthored = levelCount !== undefined;
   const isPattern = pattern !== null;
-  const scope = useMemo(() => ({ group, isAuthored, isPattern }), [group, isAuthored, isPattern]);
+  const scope = useMemo(() => ({ handle, isAuthored, isPattern }), [handle, isAuthored, isPattern]);
   const content = isAuthored ? holdLevels(children, levelCount) : children;
   return (
-    <primitive {...pickGroupProps(props)} object={group}>
-      <OwnerContext value={scope}>{pattern ? <primitive object={pattern}>{content}</primitive> : content}</OwnerContext>
+    <primitive {...pickGroupProps(props)} object={handle.group}>
+      <ModelContext value={scope}>{pattern ? <primitive object={pattern}>{content}</primitive> : content}</ModelContext>
     </primitive>
   );
 }

@@ -1,7 +1,7 @@
 import { useStore, type RootStore } from '@react-three/fiber';
 import { useEffect } from 'react';
 import { SharedPool } from '../core/shared-pool';
-import { acceptHit } from '../scene/picking/describe-hit';
+import { acceptHit } from '../world/content/hits';
 
 /** One for each canvas, however many worlds it has. */
 const filters = new SharedPool<RootStore, { dispose(): void }>();

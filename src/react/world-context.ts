@@ -3,7 +3,7 @@ import { createContext, use } from 'react';
 import type { Scene } from 'three';
 import { useStore } from 'zustand';
 import type { LODState } from '../core/store';
-import type { World } from '../scene/world';
+import type { World } from '../world/world';
 
 export interface WorldScope {
   world: World;

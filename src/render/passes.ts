@@ -1,24 +1,36 @@
 import type { Camera } from 'three';
-import type { Placements } from '../core/placements';
-import type { PaintedCrowd } from './draw';
-import type { Packers } from './packers';
-import { Pass } from './pass';
+import { Selection } from '../core/selection';
+import type { Batches } from './backend';
+import type { DrawLevel } from './draw';
 
 /** A camera or light that this many frames have not rendered gives its buffers back. */
 const IDLE_FRAMES = 120;
 
+/** One camera's or one light's selection, and the batches that draw it. */
+export class Pass {
+  readonly selection = new Selection<DrawLevel>();
+  readonly list = this.selection.list;
+  batches: Batches | null = null;
+  /** The world's version when it was last selected. */
+  selectedAt = -1;
+  /** How many selections the main view had made by then. */
+  followedAt = -1;
+  /** The last frame that rendered it. */
+  usedAt = 0;
+
+  dispose(): void {
+    this.batches?.dispose();
+    this.batches = null;
+    this.selectedAt = -1;
+  }
+}
+
 /** A world's passes: the main camera's, and one for each other camera and each face of a shadow map. */
 export class Passes {
-  readonly main: Pass;
-  /** Null until the script for batches has come, before which no level has anything to pack. */
-  packers: Packers | null = null;
+  readonly main = new Pass();
   /** By face. */
   private readonly others = new Map<Camera, Pass[]>();
   private frame = 0;
-
-  constructor(private readonly placements: Placements<PaintedCrowd>) {
-    this.main = new Pass(this.placements, this);
-  }
 
   list(): Pass[] {
     return [this.main, ...[...this.others.values()].flat()];
@@ -26,15 +38,17 @@ export class Passes {
 
   passFor(camera: Camera, face: number): Pass {
     const faces = this.others.get(camera) ?? this.others.set(camera, []).get(camera)!;
-    const pass = (faces[face] ??= new Pass(this.placements, this));
+    const pass = (faces[face] ??= new Pass());
     pass.usedAt = this.frame;
     return pass;
   }
 
-  /** Call between frames. `hasFreed` when draws have been disposed of since the last call. */
-  nextFrame(hasFreed: boolean): void {
-    if (hasFreed) for (const pass of this.list()) pass.trim();
-    if (hasFreed || ++this.frame % IDLE_FRAMES === 0) this.dropIdle(IDLE_FRAMES);
+  /** Call between frames, with `hasFreed` when draws have been disposed of. Tells whether it looked for idle passes. */
+  sweep(hasFreed: boolean): boolean {
+    if (!hasFreed && ++this.frame % IDLE_FRAMES !== 0) return false;
+    if (hasFreed) this.list().forEach(trim);
+    this.dropIdle(IDLE_FRAMES);
+    return true;
   }
 
   dispose(): void {
@@ -43,11 +57,16 @@ export class Passes {
   }
 
   private dropIdle(frames: number): void {
-    this.packers?.blocks.sweep();
     for (const [camera, faces] of this.others) {
       if (this.frame - faces[0].usedAt <= frames) continue;
       this.others.delete(camera);
       for (const pass of faces) pass.dispose();
     }
   }
+}
+
+/** Lets go of what earlier selections pointed at. */
+function trim({ list, batches }: Pass): void {
+  list.trim();
+  batches?.trim();
 }

@@ -1,8 +1,12 @@
 import { BufferAttribute, BufferGeometry } from 'three';
 import type { Primitive } from '../levels/source-model';
 import { PART_ATTRIBUTE } from './part-palette';
+import type { Bake } from '../levels/bake';
 
-export type Triangles = Pick<Primitive, 'attributes' | 'indices'>;
+export interface Triangles extends Pick<Primitive, 'attributes' | 'indices'> {
+  /** What they show, if they are a bake's. */
+  bake?: Bake;
+}
 
 /** Triangles of the kit's own, which reach the GPU only when they are first drawn. */
 export class Shape {
@@ -10,11 +14,9 @@ export class Shape {
   readonly onDispose = new Set<() => void>();
   private built: BufferGeometry | null = null;
 
-  /** `parts` is given when a palette paints it. */
-  constructor(
-    readonly source: Triangles,
-    private readonly parts: Uint32Array | null = null,
-  ) {}
+  private numbered: Shape | null = null;
+
+  constructor(readonly source: Triangles) {}
 
   get triangles(): number {
     return this.source.indices.length / 3;
@@ -29,7 +31,7 @@ export class Shape {
     const { attributes, indices } = this.source;
     let bytes = indices.byteLength;
     for (const name in attributes) bytes += attributes[name].array.byteLength;
-    return bytes;
+    return bytes + (this.numbered?.bytes ?? 0);
   }
 
   get geometry(): BufferGeometry {
@@ -39,12 +41,20 @@ export class Shape {
     for (const [name, { array, itemSize }] of Object.entries(attributes)) {
       this.built.setAttribute(name, new BufferAttribute(array, itemSize));
     }
-    if (this.parts) this.built.setAttribute(PART_ATTRIBUTE, new BufferAttribute(new Float32Array(this.parts), 1));
     return this.built.setIndex(new BufferAttribute(indices, 1));
+  }
+
+  /** The same with each vertex's part, for a palette to paint. It is made once, and goes with this one. */
+  withParts(parts: Uint32Array): Shape {
+    return (this.numbered ??= new Shape({
+      ...this.source,
+      attributes: { ...this.source.attributes, [PART_ATTRIBUTE]: { array: new Float32Array(parts), itemSize: 1 } },
+    }));
   }
 
   dispose(): void {
     for (const forget of this.onDispose) forget();
     this.built?.dispose();
+    this.numbered?.dispose();
   }
 }

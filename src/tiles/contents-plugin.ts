@@ -1,4 +1,4 @@
-import type { Notices } from '../scene/notices';
+import type { Notices } from '../core/notices';
 
 interface TileJson {
   boundingVolume: object;

@@ -1,10 +1,10 @@
 import type { TilesRenderer } from '3d-tiles-renderer/three';
 import type { GLTFLoader, GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
-import type { World } from '../scene/world';
-import { Decoders } from '../stream/decoders';
-import { resourcesPlugin } from '../stream/gltf-resources';
-import { haveSameOrigin } from '../stream/request';
-import { TileServer } from '../stream/tile-server';
+import type { World } from '../world/world';
+import { Decoders } from '../sources/files/decoders';
+import { resourcesPlugin } from '../sources/files/gltf-resources';
+import { haveSameOrigin } from '../sources/files/request';
+import { TileServer } from '../sources/streamed/tile-server';
 import { embedBuffers } from './embed-buffers';
 import { embedGltf } from './embed-gltf';
 import type { ReadFile } from './tile-bytes';
@@ -37,7 +37,7 @@ export class FilesPlugin {
     reopen: () => void,
   ) {
     this.server = new TileServer(url, world.options, reopen);
-    this.decoders = new Decoders(world.renderer);
+    this.decoders = new Decoders(world.backend.renderer);
   }
 
   /** The library's glTF plugin must have been registered. */

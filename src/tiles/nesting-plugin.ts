@@ -1,5 +1,5 @@
 import type { Tile } from '3d-tiles-renderer/core';
-import { checkNesting } from '../stream/nesting';
+import { checkNesting } from '../sources/streamed/nesting';
 
 /** The library would follow a tileset that holds itself until its cache is full. */
 export class NestingPlugin {

@@ -4,11 +4,9 @@ import { GLTFExtensionsPlugin, ReorientationPlugin, TilesFadePlugin } from '3d-t
 import { Box3, Sphere, type Camera, type Object3D } from 'three';
 import type { LODStreamingStats } from '../core/store';
 import { isBuiltTileset } from '../formats/tileset/read-index';
-import type { Feed } from '../scene/feed';
-import type { Frame } from '../scene/loop';
-import { budgetBytesOf, roomBytesFor } from '../scene/streaming/memory-room';
-import type { World } from '../scene/world';
-import { TileError } from '../stream/tile-server';
+import type { Feed } from '../sources/feeds';
+import type { World } from '../world/world';
+import { TileError } from '../sources/streamed/tile-server';
 import { ContentsPlugin } from './contents-plugin';
 import { FilesPlugin } from './files-plugin';
 import { MemoryPlugin } from './memory-plugin';
@@ -87,7 +85,7 @@ export class TilesFeed implements Feed {
     return this.memory.bytes;
   }
 
-  beforeFrame({ camera, size }: Frame): void {
+  beforeFrame(camera: Camera, size: { width: number; height: number }): void {
     const { tiles, world, options } = this;
     const { pixelError, fadeDuration } = world.store.getState();
     if (camera !== this.camera && this.camera) tiles.deleteCamera(this.camera);
@@ -97,7 +95,7 @@ export class TilesFeed implements Feed {
     tiles.errorTarget = (options.pixelError ?? pixelError) * world.views.main.selection.errorScale * convention;
     // The library divides by it.
     this.fades.fadeDuration = Math.max(1000 * fadeDuration, Number.EPSILON);
-    this.memory.fit(roomBytesFor(this, world));
+    this.memory.fit(world.feeds.roomBytesFor(this));
     if (this.shadows !== (this.shadows = `${options.castShadow} ${options.receiveShadow}`)) {
       tiles.forEachLoadedModel((scene) => this.followShadows(scene));
     }
@@ -116,7 +114,6 @@ export class TilesFeed implements Feed {
     stats.loading += this.loading;
     stats.failed += failed;
     stats.cacheBytes += this.bytes;
-    stats.budgetBytes = budgetBytesOf(this.world);
     stats.downloadedBytes += this.files.server.downloadedBytes;
     stats.isMemoryLimited ||= refused > 0;
   }

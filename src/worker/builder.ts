@@ -3,7 +3,7 @@ import { MeshBVH, type SerializedBVH } from 'three-mesh-bvh';
 import { buildLevelTree } from '../levels/build-level-tree';
 import { clusterTree } from '../levels/clusters';
 import { shrinkEvenSurfaces } from '../levels/even-surface';
-import { buildFigureLevels } from '../levels/figure/build-figure-levels';
+import { buildSkinnedLevels } from '../levels/skinned/build-skinned-levels';
 import { bakeImpostor } from '../levels/impostor/bake-impostor';
 import type { LevelTree } from '../levels/level-tree';
 import { measureAuthoredLevels } from '../levels/measure-authored-levels';
@@ -19,15 +19,15 @@ export type Recipe = { kind: 'levels'; bake: boolean } | { kind: 'impostor'; res
 export class Builder {
   /** For a site whose `createWorker` starts this script in place of the tiles' own. */
   readonly decodeTile = decodeTile;
-  readonly buildFigure = buildFigureLevels;
+  readonly buildSkinned = buildSkinnedLevels;
   private primitives: Primitive[] = [];
 
   receive(primitive: Primitive): void {
     this.primitives.push(primitive);
   }
 
-  async build(look: Omit<SourceModel, 'primitives'>, recipe: Recipe, copies: number): Promise<LevelTree> {
-    const model = { ...look, primitives: this.primitives.splice(0) };
+  async build(appearance: Omit<SourceModel, 'primitives'>, recipe: Recipe, copies: number): Promise<LevelTree> {
+    const model = { ...appearance, primitives: this.primitives.splice(0) };
     if (recipe.kind === 'levels') {
       const { materials } = model;
       const tree = await buildLevelTree(model, { bake: recipe.bake, copies });

@@ -10,5 +10,5 @@ import type { SourceModel } from '../../src/levels/source-model';
 export async function readModel(path: string): Promise<SourceModel> {
   const { placements } = await readInput(path, new Surroundings(path, DEFAULT_SETTINGS));
   const palette = new Palette();
-  return { primitives: flatten(placements, ZERO, palette), ...palette.look };
+  return { primitives: flatten(placements, ZERO, palette), ...palette.appearance };
 }

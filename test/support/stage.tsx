@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { WebGLRenderer, WebGLRendererParameters } from 'three';
 import { onTestFinished } from 'vitest';
 import { commands } from 'vitest/browser';
-import { createWebGL } from '../../bench/page/graphics';
+import { createWebGL, type Graphics } from '../../bench/page/graphics';
 import { readCanvas, toCanvas } from '../../bench/page/pictures';
 import { Stage, type StageOptions } from '../../bench/page/stage';
 import type { Picture } from '../../src/levels/off-pixels';
@@ -17,6 +17,8 @@ export type PointerEventName =
 
 export interface TestStageOptions extends Partial<StageOptions> {
   gl?: WebGLRendererParameters;
+  /** In place of a `WebGLRenderer`. Its draws are not counted. */
+  createRenderer?(canvas: HTMLCanvasElement): Promise<Graphics['renderer']>;
   /** WebGL extensions that the browser seems not to have, like `WEBGL_multi_draw`. */
   hiddenExtensions?: string[];
 }
@@ -30,12 +32,17 @@ const SETTLE_STEP_SECONDS = 0.1;
  */
 export async function createStage({
   gl,
+  createRenderer,
   hiddenExtensions = [],
   ...options
 }: TestStageOptions = {}): Promise<TestStage> {
   const canvas = document.body.appendChild(document.createElement('canvas'));
   canvas.style.cssText = 'position: fixed; left: 0; top: 0';
-  const stage = new TestStage(createWebGL({ ...gl, canvas: hideExtensions(canvas, hiddenExtensions) }));
+  const stage = new TestStage(
+    createRenderer
+      ? { renderer: await createRenderer(canvas), counter: null, finish: async () => {} }
+      : createWebGL({ ...gl, canvas: hideExtensions(canvas, hiddenExtensions) }),
+  );
   onTestFinished(() => stage.dispose());
   return stage.open({ width: 256, height: 256, flat: true, events, ...options });
 }
@@ -115,7 +122,7 @@ export class TestStage extends Stage {
   override dispose(): Promise<void> {
     return (this.disposal ??= super.dispose().then(() => {
       // A page may hold only so many contexts.
-      this.renderer.forceContextLoss();
+      this.renderer.forceContextLoss?.();
       this.renderer.domElement.remove();
     }));
   }

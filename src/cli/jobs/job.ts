@@ -1,40 +1,15 @@
 import { join } from 'node:path';
 import { FileError } from '../errors';
-import type { InputFile } from '../find-inputs';
 import { hashFile, hashOf } from '../hash';
 import { areUnchanged, Surroundings } from '../read/surroundings';
-import type { Settings } from '../settings';
 import { version } from '../version';
 import { Store } from '../write/store';
 import { listRecordFiles, readRecord, type JobRecord } from './job-record';
-import { buildModel, type ModelTask } from './model-job';
-import { buildOutline, type Outline } from './outline-job';
-import { nameJob } from './runner';
+import { buildModel } from './model-job';
+import { buildOutline } from './outline-job';
 import { findSeam } from './seam-job';
-import { buildSummary, type Summary } from './summary-job';
-
-/** Plain JSON, so that it can go to a thread or to another machine. Paths are absolute. */
-export interface Job {
-  task: Task;
-  output: string;
-  settings: Settings;
-  force: boolean;
-  /** How many it may use. The bytes do not depend on it. */
-  threads: number;
-}
-
-export type Task =
-  | ({ kind: 'outline' } & InputFile)
-  | { kind: 'seam'; outline: Outline; neighbours: Outline[] }
-  | ({ kind: 'model' } & ModelTask)
-  | ({ kind: 'summary' } & Summary);
-
-export interface JobOutcome {
-  /** The file name of its record. */
-  record: string;
-  /** True when the record was there already. */
-  reused: boolean;
-}
+import { buildSummary } from './summary-job';
+import { nameJob, type Job, type JobOutcome, type Task } from './task';
 
 /** Does a job, unless its record and all of its files are there. The same job always writes the same bytes. */
 export default async function runJob(job: Job): Promise<JobOutcome> {

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { ConnectionOptions } from 'bullmq';
 import { version } from '../version';
 import { describeError, FileError } from '../errors';
-import type { Job, JobOutcome } from './job';
-import { createThreadRunner, nameJob, type Runner } from './runner';
+import { nameJob, type Job, type JobOutcome } from './task';
+import { createThreadRunner, type Runner } from './runner';
 
 /** Workers of another version would write other bytes, so they never see these jobs. */
 const QUEUE_NAME = `r3f-lod-${version}`;

@@ -1,17 +1,12 @@
 import { FileError } from '../errors';
 import { createPool } from '../threads';
-import type { Job, JobOutcome } from './job';
+import { nameJob, type Job, type JobOutcome } from './task';
 
 /** Somewhere that jobs are done: this machine's threads, or a queue. */
 export interface Runner {
   run(job: Job): Promise<JobOutcome>;
   /** Gives up the jobs that are not done. */
   close(): Promise<void>;
-}
-
-/** The path that its failure is reported under. */
-export function nameJob({ task, output }: Job): string {
-  return 'path' in task ? task.path : output;
 }
 
 /** One job after another, on the calling thread. After a failure no more are started. */

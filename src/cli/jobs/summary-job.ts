@@ -39,11 +39,11 @@ export async function buildSummary(summary: Summary, settings: Settings, store: 
   const placed: Primitive[][] = [];
   for (const piece of pieces) placed.push(reader.place(await reader.read(piece.mesh), piece, origin));
   const primitives = placed.flat();
-  const { look, materials } = reader.palette;
+  const { appearance, materials } = reader.palette;
   lockPoints(primitives, origin, border);
   const gridExponent = snapToGrid(primitives, border);
   const tree = await buildLevelTree(
-    { ...look, primitives },
+    { ...appearance, primitives },
     { leafTriangles: Infinity, bake: settings.bake, impostorShare: LONE_IMPOSTOR_SHARE },
   );
 

@@ -35,7 +35,7 @@ export async function buildPieces(
   const pieces = cut(joinPrimitives(primitives.splice(0)));
   if (!helpers) return buildShare({ pieces, order });
 
-  for (const texture of order.palette.look.textures) texture.data = shareBytes(texture.data);
+  for (const texture of order.palette.appearance.textures) texture.data = shareBytes(texture.data);
   const built = Array.from({ length: helperCount + 1 }, (_, thread) => {
     const share = { pieces: pieces.splice(0, Math.floor(pieces.length / (helperCount + 1 - thread))), order };
     const transferList = share.pieces.flatMap(({ vertices, indices }) => [vertices.buffer, indices.buffer]);

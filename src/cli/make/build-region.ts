@@ -15,7 +15,7 @@ export const LONE_IMPOSTOR_SHARE = 1 / 8;
 
 /** Plain data, so that it can go to another thread. */
 export interface RegionOrder {
-  palette: Pick<Palette, 'materials' | 'look'>;
+  palette: Pick<Palette, 'materials' | 'appearance'>;
   origin: Vector;
   gridExponent: number;
   settings: Settings;
@@ -38,7 +38,10 @@ export async function buildRegion(mesh: JoinedMesh, order: RegionOrder): Promise
 
   const primitives = toPrimitives(mesh, true);
   const impostorShare = order.mayRepeat ? 1 : LONE_IMPOSTOR_SHARE;
-  const tree = await buildLevelTree({ primitives, ...palette.look }, { leafTriangles, bake, copies, impostorShare });
+  const tree = await buildLevelTree(
+    { primitives, ...palette.appearance },
+    { leafTriangles, bake, copies, impostorShare },
+  );
   const border = listBorder(primitives, origin);
   return { ...(await writeTree(tree, treeOrder)), border: border.length > 0 ? store.putPoints(border) : undefined };
 }

@@ -1,5 +1,5 @@
 import { Matrix3 } from 'three';
-import type { Look } from '../../levels/picture/surface-sampler';
+import type { Appearance } from '../../levels/picture/surface-sampler';
 import {
   MOST_BAKED_SPECULAR,
   type LinearRGB,
@@ -30,7 +30,7 @@ const UNBAKEABLE_FACTORS = {
 export class Palette {
   readonly materials: Material[] = [];
   /** The same materials, as the builder sees them. */
-  readonly look: Look = { materials: [], textures: [] };
+  readonly appearance: Appearance = { materials: [], textures: [] };
   private readonly numbers = new Map<string, number>();
 
   numberOf(material: Material, attributes: Record<string, { itemSize: number }>): number {
@@ -38,7 +38,7 @@ export class Palette {
     const key = JSON.stringify([{ ...material, name: undefined }, layout.sort()]);
     if (!this.numbers.has(key)) {
       this.numbers.set(key, this.materials.push(material) - 1);
-      this.look.materials.push(this.describe(material, attributes));
+      this.appearance.materials.push(this.describe(material, attributes));
     }
     return this.numbers.get(key)!;
   }
@@ -80,7 +80,7 @@ export class Palette {
   }
 
   private describeUse(slot: TextureSlot): TextureUse {
-    const { textures } = this.look;
+    const { textures } = this.appearance;
     if (!textures.includes(slot.image.pixels)) textures.push(slot.image.pixels);
     return {
       texture: textures.indexOf(slot.image.pixels),

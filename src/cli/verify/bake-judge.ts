@@ -6,7 +6,7 @@ import type { JoinedMesh } from '../../levels/mesh/joined-mesh';
 import { buildTriangleTree } from '../../levels/mesh/triangle-tree';
 import { partBakeable } from '../../levels/part-bakeable';
 import { Judge } from '../../levels/picture/judge';
-import type { Look } from '../../levels/picture/surface-sampler';
+import type { Appearance } from '../../levels/picture/surface-sampler';
 import type { Primitive } from '../../levels/source-model';
 import { pictureBake } from './region-reader';
 
@@ -20,7 +20,7 @@ export class BakeJudge {
 
   constructor(
     private readonly source: JoinedMesh,
-    private readonly look: Look,
+    private readonly appearance: Appearance,
   ) {}
 
   /** What stays beside a bake for its material can be told from the source. What stays for a seam cannot. */
@@ -45,10 +45,10 @@ export class BakeJudge {
   private createJudge(): Judge {
     const modelRadius = measureRadius(this.source, measureBounds(this.source));
     const tree = buildTriangleTree(this.keepBakeable(this.source));
-    return new Judge(tree, this.look, { modelRadius, tolerance, directions: 10, windowPx: 32 });
+    return new Judge(tree, this.appearance, { modelRadius, tolerance, directions: 10, windowPx: 32 });
   }
 
   private keepBakeable(mesh: JoinedMesh): JoinedMesh {
-    return partBakeable(mesh, this.look.materials, 0).bakeable;
+    return partBakeable(mesh, this.appearance.materials, 0).bakeable;
   }
 }

@@ -43,7 +43,7 @@ export async function checkRegion(region: TileRegion, seams: Float64Array, findi
   );
   const reference = await reader.readReference();
   const backwardShare = measureBackwardShare(reference.tree.mesh, 0);
-  const judge = new BakeJudge(reference.tree.mesh, reader.levels.palette.look);
+  const judge = new BakeJudge(reference.tree.mesh, reader.levels.palette.appearance);
   const expect = ({ bake, mesh }: TileLevel, check: Check, isMet: boolean, fault: string): void =>
     findings.expect(check, isMet, `${basename(bake ?? mesh!)}: ${fault}`);
 

@@ -44,15 +44,15 @@ export async function writeContactSheet(root: TileRegion, path: string): Promise
 
 async function pictureRegion(region: TileRegion): Promise<{ picture: Picture; lines: string[] }[]> {
   const reader = new RegionReader(region, true);
-  const { look } = reader.levels.palette;
+  const { appearance } = reader.levels.palette;
   const { tree, error } = await reader.readReference();
   const bounds = measureBounds(tree.mesh);
   const view = viewFrom(TO_EYE, boxCenter(bounds), (2 * measureRadius(tree.mesh, bounds) || 1) / CELL_PX, CELL_PX);
   const title = error > 0 ? `source, to within ${error}` : 'source';
-  const cells = [{ picture: pictureMesh(tree, look)(view), lines: [title, count(region.sourceTriangles)] }];
+  const cells = [{ picture: pictureMesh(tree, appearance)(view), lines: [title, count(region.sourceTriangles)] }];
   for (const level of region.levels.filter(({ kind }) => kind !== 'source')) {
     const subjects: Subject[] = [];
-    if (level.mesh) subjects.push(pictureMesh(toTree(await reader.readMesh(level.mesh)), look));
+    if (level.mesh) subjects.push(pictureMesh(toTree(await reader.readMesh(level.mesh)), appearance));
     if (level.bake) subjects.push(pictureBake(await readBake(level.bake)));
     cells.push({ picture: overlay(subjects, view), lines: describeLevel(level, view.pixelSize * reader.scale) });
   }

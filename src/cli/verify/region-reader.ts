@@ -40,17 +40,17 @@ export class RegionReader {
   /** From stored lengths to those of the index. */
   readonly scale: number;
 
-  /** Without `withLook`, no image is decoded. */
+  /** Without `withAppearance`, no image is decoded. */
   constructor(
     private readonly region: TileRegion,
-    private readonly withLook: boolean,
+    private readonly withAppearance: boolean,
   ) {
     this.matrices = region.copies ? listMatrices(decodeCopies(readFileSync(region.copies.uri))) : [new Matrix4()];
     this.scale = this.matrices.reduce((most, matrix) => Math.max(most, matrix.getMaxScaleOnAxis()), 0);
   }
 
   readMesh(mesh: string): Promise<Primitive[]> {
-    if (!this.withLook) return readGeometry(mesh);
+    if (!this.withAppearance) return readGeometry(mesh);
     return this.levels.read(mesh, (uri) => readFileSync(join(dirname(mesh), basename(uri))));
   }
 

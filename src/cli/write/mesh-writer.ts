@@ -77,11 +77,11 @@ export class MeshWriter {
     };
     for (const primitive of primitives) {
       const fitted = mapSlots(materials[primitive.material], (slot) => aimAtCrop(slot, placed.get(slot.image)!.fit));
-      const look = mapSlots({ ...fitted, name: undefined }, (slot) => ({
+      const appearance = mapSlots({ ...fitted, name: undefined }, (slot) => ({
         ...slot,
         image: placed.get(slot.image)!.file.hash,
       }));
-      const key = hashOf(JSON.stringify([look, Object.keys(primitive.attributes).sort()]));
+      const key = hashOf(JSON.stringify([appearance, Object.keys(primitive.attributes).sort()]));
       writer.addPrimitive(primitive, { ...mapSlots(fitted, addTexture), extras: { key } });
     }
     const glb = writer.finish(origin);

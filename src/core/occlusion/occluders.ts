@@ -3,7 +3,7 @@ import { SOLID } from '../dither';
 import type { DrawList } from '../draw-list';
 import { MIRRORED, type Placements } from '../placements';
 import { type SelectableLevel } from '../region';
-import type { View } from '../view';
+import { OUTSIDE, type View } from '../view';
 import type { DepthTiles } from './depth-tiles';
 import { OccluderPainter } from './occluder-painter';
 import { OutlineFiller } from './outline-filler';
@@ -11,6 +11,8 @@ import { PlacedWalls } from './placed-walls';
 import type { ScreenBox } from './screen-box';
 import type { Sweep } from './sweep';
 import { Wall, type DrawnWalls } from './walls';
+import type { Box } from '../box';
+import { gatherPatch, PATCH_TRIANGLES, type Patches } from './patches';
 
 /** Some triangles of a level, as they are drawn. */
 export interface Surface {
@@ -18,6 +20,7 @@ export interface Surface {
   readonly indices: Uint32Array;
   /** One of `Faces`; null unless it hides all that is behind it. */
   readonly opaqueFaces: number | null;
+  readonly patches?: Patches;
 }
 
 export interface OccludingLevel extends SelectableLevel {
@@ -30,6 +33,7 @@ export interface OccludingLevel extends SelectableLevel {
 /** Smaller things hide too little to be worth painting, and so do denser ones. */
 const LEAST_AREA_PX = 512;
 const LEAST_PX_PER_TRIANGLE = 100;
+const LEAST_PX_PER_TRIANGLE_IN_PATCH = 6;
 /** A frame paints at most this share of the triangles that it might save, within these limits. */
 const PAINTED_SHARE = 0.2;
 const LEAST_PAINTED = 2000;
@@ -37,13 +41,15 @@ const MOST_PAINTED = 16_000;
 /** Looking through this many walls takes as long as painting one triangle. */
 const WALLS_PER_TRIANGLE = 4;
 
-const matrix = new Matrix4();
+const toClip = new Matrix4();
 
 /** Paints those entries of a draw list that are worth it, within a budget. */
 export class Occluders {
   /** Triangles, and edges of walls, since `begin`: a measure of the cost. */
   painted = 0;
   private budget = 0;
+  private isThorough = false;
+  private view!: View;
   private readonly painter: OccluderPainter;
   private readonly filler: OutlineFiller;
   private readonly placedWalls: PlacedWalls[] = [];
@@ -58,9 +64,13 @@ export class Occluders {
     this.filler = new OutlineFiller(tiles);
   }
 
-  begin(list: DrawList): void {
+  /** With a `thoroughBudget` of triangles, heavy levels are painted too, a patch at a time. */
+  begin(list: DrawList, view: View, thoroughBudget: number): void {
+    this.view = view;
+    this.isThorough = thoroughBudget > 0;
     this.painted = 0;
-    this.budget = Math.min(MOST_PAINTED, Math.max(LEAST_PAINTED, Math.round(list.triangles * PAINTED_SHARE)));
+    this.budget =
+      thoroughBudget || Math.min(MOST_PAINTED, Math.max(LEAST_PAINTED, Math.round(list.triangles * PAINTED_SHARE)));
   }
 
   end(): void {
@@ -70,38 +80,62 @@ export class Occluders {
   /** For an entry that `box` has just been found to show. */
   isWorthPainting(list: DrawList<OccludingLevel>, entry: number, box: ScreenBox): boolean {
     const { walls, triangles } = list.levels[entry];
-    return (
-      !walls && box.rect.areaPx >= Math.max(LEAST_AREA_PX, triangles * LEAST_PX_PER_TRIANGLE) && isSolid(list, entry)
-    );
+    const leastPx = Math.max(LEAST_AREA_PX, this.isThorough ? 0 : triangles * LEAST_PX_PER_TRIANGLE);
+    return !walls && box.rect.areaPx >= leastPx && isSolid(list, entry);
   }
 
   /** In the turn that the sweep gave it. */
   paint(list: DrawList<OccludingLevel>, entry: number, box: ScreenBox): void {
-    const { placements, sweep } = this;
+    const { placements, sweep, isThorough } = this;
     const { draws, triangles } = list.levels[entry];
-    if (this.painted + triangles > this.budget || !this.tiles.focusOn(box.rect)) return;
+    if (this.painted + (isThorough ? 0 : triangles) > this.budget || !this.tiles.focusOn(box.rect)) return;
     const id = list.placements[entry];
-    const { elements } = placements.getMatrix(id, matrix).premultiply(box.toClip);
+    placements.getMatrix(id, toClip).premultiply(box.toClip);
     this.tiles.isPassed = sweep.isShallow(box, sweep.world);
     for (let at = 0; at < draws.length; at++) {
       const { opaqueFaces, positions, indices } = draws[at];
       if (opaqueFaces === null) continue;
-      this.painter.paint(positions, indices, elements, placements.flags[id] & MIRRORED ? 0 - opaqueFaces : opaqueFaces);
-      this.painted += indices.length / 3;
+      const faces = placements.flags[id] & MIRRORED ? 0 - opaqueFaces : opaqueFaces;
+      if (isThorough) this.paintPatches(draws[at], faces, id, list.regions[entry].bounds, box);
+      else this.paintTriangles(positions, indices, faces);
     }
   }
 
   /** Gives an entry's walls turns of their own, once `box` has shown that they may matter. Their kinds are 0 and up. */
-  queueWalls(list: DrawList<OccludingLevel>, entry: number, box: ScreenBox, view: View): void {
+  queueWalls(list: DrawList<OccludingLevel>, entry: number, box: ScreenBox): void {
     if (box.rect.areaPx < LEAST_AREA_PX || !isSolid(list, entry) || this.painted >= this.budget) return;
     const walls = list.levels[entry].walls!;
     const placed = (this.placedWalls[this.placedCount] ??= new PlacedWalls(this.tiles, this.filler, this.sweep));
-    placed.place(walls, this.placements, list.placements[entry], view, box.toClip).queue(this.placedCount++);
+    placed.place(walls, this.placements, list.placements[entry], this.view, box.toClip).queue(this.placedCount++);
     this.painted += Math.floor(walls.table.length / Wall.stride / WALLS_PER_TRIANGLE);
   }
 
   paintWall(kind: number, row: number): void {
     if (this.painted < this.budget) this.painted += this.placedWalls[kind].paint(row);
+  }
+
+  /** Nearest first. A surface that has no patches is one, within the bounds of its region. */
+  private paintPatches(surface: Surface, faces: number, id: number, bounds: Readonly<Box>, box: ScreenBox): void {
+    const { positions, indices, patches } = surface;
+    const { placements, view } = this;
+    const boxes = patches?.boxes ?? Float32Array.from(bounds);
+    const locate = (patch: number): ScreenBox => box.setPlaced(placements, id, boxes.subarray(6 * patch));
+    const distances = new Map<number, number>();
+    for (let patch = 0; 6 * patch < boxes.length; patch++)
+      if (view.classify(locate(patch)) !== OUTSIDE) distances.set(patch, box.measureFrom(view.eye).distance);
+
+    const triangles = Math.min(patches ? PATCH_TRIANGLES : Infinity, indices.length / 3);
+    for (const [patch] of [...distances].sort(([, a], [, b]) => a - b)) {
+      if (this.painted + triangles > this.budget + PATCH_TRIANGLES) return;
+      if (locate(patch).isHidden() || box.rect.areaPx < triangles * LEAST_PX_PER_TRIANGLE_IN_PATCH) continue;
+      if (patches) this.paintTriangles(...gatherPatch(positions, indices, patches.triangles, patch), faces);
+      else this.paintTriangles(positions, indices, faces);
+    }
+  }
+
+  private paintTriangles(positions: Float32Array, indices: Uint32Array, faces: number): void {
+    this.painter.paint(positions, indices, toClip.elements, faces);
+    this.painted += indices.length / 3;
   }
 }
 

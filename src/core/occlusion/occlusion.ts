@@ -5,6 +5,7 @@ import { DepthTiles } from './depth-tiles';
 import { Occluders, type OccludingLevel } from './occluders';
 import { ScreenBox } from './screen-box';
 import { Sweep } from './sweep';
+import type { Box } from '../box';
 
 /** What waits in the sweep, beside single walls. Each is known by an entry: its first, where it stands for several. */
 const Kind = { cell: -1, entry: -2, level: -3, occluder: -4 } as const;
@@ -40,14 +41,19 @@ export class Occlusion {
     return this.occluders.painted + Math.floor(this.tiles.visits / TILES_PER_TRIANGLE);
   }
 
-  cull(selection: Selection<OccludingLevel>): void {
+  /**
+   * A `thoroughBudget` of triangles is for deciding what to download: painting heavy levels takes longer than drawing
+   * what they hide, but much less than fetching it. All is then painted with its depth, so that `hides` can be asked.
+   */
+  cull(selection: Selection<OccludingLevel>, thoroughBudget = 0): void {
     const { box, sweep, occluders } = this;
     const { view, list } = selection;
-    occluders.begin(list);
-    if (view.eyeCount !== 1 || list.length < 2 || !(view.widthPx >= 1 && view.heightPx >= 1)) return;
+    const isThorough = thoroughBudget > 0;
+    occluders.begin(list, view, thoroughBudget);
+    if (view.eyeCount !== 1 || !(view.widthPx >= 1 && view.heightPx >= 1)) return;
     this.tiles.clear(Math.round(view.widthPx), Math.round(view.heightPx));
     box.follow(view, 1 + selection.pixelError * selection.errorScale);
-    sweep.begin(box.toClip, view);
+    sweep.begin(box.toClip, view, isThorough);
     if (this.shows.length < list.length) this.shows = new Uint8Array(2 * list.length);
     this.shows.fill(0, 0, list.length);
 
@@ -56,14 +62,14 @@ export class Occlusion {
       if (list.cells[entry]) this.enqueue(list, Kind.cell, entry);
       else this.openCell(list, entry);
     }
-    while (this.untested > 0) {
+    while (isThorough ? sweep.size > 0 : this.untested > 0) {
       const item = sweep.take();
       const { kind } = sweep;
       if (kind < 0 && kind !== Kind.occluder) this.untested--;
       if (kind >= 0) occluders.paintWall(kind, item);
       else if (this.locate(list, kind, item).isHidden()) continue;
       else if (kind === Kind.cell) this.openCell(list, item);
-      else if (kind === Kind.level) this.openLevel(selection, item);
+      else if (kind === Kind.level) this.openLevel(list, item);
       else if (kind === Kind.occluder) occluders.paint(list, item, box);
       else {
         this.shows[item] = 1;
@@ -72,6 +78,11 @@ export class Occlusion {
     }
     occluders.end();
     this.dropHidden(list);
+  }
+
+  /** After a thorough `cull`. `bounds` are in the frame of the placement `id`. */
+  hides(id: number, bounds: Readonly<Box>): boolean {
+    return this.occluders.painted > 0 && this.box.setPlaced(this.population.placements, id, bounds).isHidden();
   }
 
   /** A cell's entries lie together. */
@@ -84,8 +95,8 @@ export class Occlusion {
   }
 
   /** For a level with walls, whose clusters lie together. */
-  private openLevel({ list, view }: Selection<OccludingLevel>, first: number): void {
-    this.occluders.queueWalls(list, first, this.box, view);
+  private openLevel(list: List, first: number): void {
+    this.occluders.queueWalls(list, first, this.box);
     for (let entry = first; entry === first || (entry < list.length && isOfSameLevel(list, entry)); entry++)
       this.enqueue(list, Kind.entry, entry);
   }

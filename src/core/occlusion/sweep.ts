@@ -40,10 +40,13 @@ export class Sweep extends NearFirst {
   readonly world = new Sight();
   /** Pixels for a unit of height over the near plane, where w is 1. */
   private pixelsPerHeight = 0.5;
+  private keepsDepth = false;
 
-  begin(toClip: Matrix4, view: View): void {
+  /** With `keepsDepth`, nothing counts as shallow. */
+  begin(toClip: Matrix4, view: View, keepsDepth: boolean): void {
     const { planes } = this.world;
     this.size = 0;
+    this.keepsDepth = keepsDepth;
     this.world.follow(toClip);
     this.pixelsPerHeight =
       view.pixelsPerUnit / Math.sqrt(planes[NEAR] ** 2 + planes[NEAR + 1] ** 2 + planes[NEAR + 2] ** 2);
@@ -66,6 +69,6 @@ export class Sweep extends NearFirst {
 
   isShallow(box: CenteredBox, { planes }: Sight): boolean {
     const { height: w } = box.measureOver(planes, W);
-    return 2 * box.measureOver(planes, NEAR).reach * this.pixelsPerHeight < MOST_SHALLOW_PX * w;
+    return !this.keepsDepth && 2 * box.measureOver(planes, NEAR).reach * this.pixelsPerHeight < MOST_SHALLOW_PX * w;
   }
 }

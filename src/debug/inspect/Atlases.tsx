@@ -2,20 +2,11 @@ import { memo, type ReactNode } from 'react';
 import type { Region } from '../../core/region';
 import type { BakedMaps } from '../../levels/bake';
 import type { DrawLevel } from '../../render/draw';
-import type { Crowd } from '../../scene/placing/crowd';
 
 /** The colour and normal maps of each of a region's baked levels. */
-export const Atlases = memo(function Atlases({
-  crowd,
-  region,
-}: {
-  crowd: Crowd;
-  region: Region<DrawLevel>;
-}): ReactNode {
-  const builds = crowd.placed.piece.bundles.flatMap((bundle) => [...(bundle?.model.builds.values() ?? [])]);
-  const bakes = new Map(builds.flatMap((build) => [...build.bakes].map(([bake, { shape }]) => [shape, bake] as const)));
+export const Atlases = memo(function Atlases({ region }: { region: Region<DrawLevel> }): ReactNode {
   return region.levels.map(({ draws }, level) => {
-    const bake = draws.map(({ shape }) => bakes.get(shape)).find(Boolean);
+    const bake = draws.map(({ shape }) => shape.source.bake).find(Boolean);
     if (!bake) return null;
     const { kind, maps } = bake;
     const { normal } = maps;

@@ -1,7 +1,7 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Vector2 } from 'three';
-import type { Owner } from '../../scene/placing/owner';
-import type { World } from '../../scene/world';
+import type { Handle } from '../../world/handle/handle';
+import type { World } from '../../world/world';
 import { useRefresh } from '../frames';
 import { formatCount, formatNumber } from '../ui/format';
 import { levelColor } from '../views/palette';
@@ -9,6 +9,7 @@ import { Atlases } from './Atlases';
 import { explain } from './explain';
 import { OwnProps } from './OwnProps';
 import { findTarget, locate, type Located, type Target } from './target';
+import { handleOf } from '../handle-of';
 
 const MOST_NAMED = 3;
 
@@ -22,19 +23,19 @@ export function Inspector({ world, target, setTarget }: InspectorProps): ReactNo
   const refresh = useRefresh(world);
   const title = useRef<HTMLParagraphElement>(null);
   useEffect(() => void title.current?.closest('section')!.scrollIntoView({ block: 'nearest' }), [target]);
-  const owner = target?.group.owner;
-  const located = owner && locate(target);
+  const handle = target && handleOf(target.group);
+  const located = handle && locate(target);
   return (
     <>
-      {owner ? (
+      {handle ? (
         <>
           <p ref={title} className="lod-subject">
             {target.title}
           </p>
           {located && <Levels world={world} located={located} />}
-          <SlowPaths owner={owner} />
-          <OwnProps key={target.group.uuid} owner={owner} onEdit={refresh} />
-          {located && <Atlases crowd={located.crowd} region={located.region} />}
+          <SlowPaths handle={handle} />
+          <OwnProps key={target.group.uuid} handle={handle} onEdit={refresh} />
+          {located && <Atlases region={located.region} />}
         </>
       ) : (
         <p className="lod-hint">Click an object to see its levels.</p>
@@ -81,9 +82,9 @@ function Levels({ world, located }: { world: World; located: Located }): ReactNo
 }
 
 /** What three draws by itself, with neither levels nor batching, by cause. */
-function SlowPaths({ owner }: { owner: Owner }): ReactNode {
+function SlowPaths({ handle }: { handle: Handle }): ReactNode {
   const namesByCause = new Map<string, string[]>();
-  for (const { mesh, name, object } of owner.loose.nodes) {
+  for (const { mesh, name, object } of handle.content?.loose ?? []) {
     const cause = mesh ? mesh.refusal : 'it is not a plain mesh';
     if (cause && !namesByCause.get(cause)?.push(name || object.type)) namesByCause.set(cause, [name || object.type]);
   }

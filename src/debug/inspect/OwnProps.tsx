@@ -1,18 +1,18 @@
 import { useState, type ReactNode } from 'react';
 import { readThresholds } from '../../core/thresholds';
-import type { Owner } from '../../scene/placing/owner';
-import type { OwnerProps } from '../../scene/placing/owner-props';
+import type { Handle } from '../../world/handle/handle';
+import type { HandleProps } from '../../world/handle/props';
 import { Controls, type Field } from '../ui/Controls';
 
 const THRESHOLD_PROPS = ['distances', 'coverage', 'geometricErrors'] as const;
 
 /** Edits the props of one `<ScreenLOD>`, for all its instances. The edits outlast its renders. */
-export function OwnProps({ owner, onEdit }: { owner: Owner; onEdit(): void }): ReactNode {
+export function OwnProps({ handle, onEdit }: { handle: Handle; onEdit(): void }): ReactNode {
   const [fault, setFault] = useState('');
-  const { props, edits, world } = owner;
-  const edit = (change: OwnerProps | null): void => {
-    owner.edits = change && { ...owner.edits, ...change };
-    owner.repeatUpdate?.();
+  const { component, edits, world } = handle;
+  const { props } = component;
+  const edit = (change: HandleProps | null): void => {
+    handle.edit(change && { ...handle.edits, ...change });
     setFault('');
     onEdit();
   };

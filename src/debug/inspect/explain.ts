@@ -1,7 +1,7 @@
 import { Box3, Matrix4, Vector3 } from 'three';
 import { SCALE, SHAPE_STRIDE } from '../../core/placements';
-import { NO_LEVEL } from '../../core/region';
-import type { World } from '../../scene/world';
+import { NO_LEVEL } from '../../core/level-numbers';
+import type { World } from '../../world/world';
 import { formatNumber } from '../ui/format';
 import type { Located } from './target';
 

@@ -1,12 +1,14 @@
 import { Box3, Matrix4, Raycaster, Vector3, type Intersection, type Object3D, type Vector2 } from 'three';
-import { LEVEL_BITS } from '../../core/level-states';
-import { NO_LEVEL, type Region } from '../../core/region';
+import { LEVEL_BITS } from '../../core/level-numbers';
+import { NO_LEVEL } from '../../core/level-numbers';
+import { type Region } from '../../core/region';
 import type { DrawLevel } from '../../render/draw';
-import type { LODHit } from '../../scene/picking/describe-hit';
-import type { Crowd } from '../../scene/placing/crowd';
-import { LODGroup } from '../../scene/placing/lod-group';
-import type { PlacedPiece } from '../../scene/placing/placed-piece';
-import type { World } from '../../scene/world';
+import type { LODHit } from '../../world/content/hits';
+import type { Crowd } from '../../world/content/crowd';
+import { LODGroup } from '../../world/handle/lod-group';
+import type { Copies } from '../../world/content/copies';
+import type { World } from '../../world/world';
+import { handleOf } from '../handle-of';
 
 /** What was clicked. */
 export interface Target {
@@ -18,7 +20,7 @@ export interface Target {
 }
 
 interface Spot {
-  placed: PlacedPiece;
+  copies: Copies;
   copy: number;
   /** In the piece's own space. */
   point: Vector3;
@@ -38,7 +40,7 @@ const box = new Box3();
 const matrix = new Matrix4();
 
 /** The nearest of the world's objects at a point of the canvas, from -1 to 1 each way. */
-export function findTarget({ loop: { camera }, root }: World, pointer: Vector2): Target | null {
+export function findTarget({ views: { camera }, root }: World, pointer: Vector2): Target | null {
   if (!camera) return null;
   const raycaster = new Raycaster();
   raycaster.setFromCamera(pointer, camera);
@@ -54,13 +56,14 @@ export function findTarget({ loop: { camera }, root }: World, pointer: Vector2):
 
 export function locate(target: Target): Located | null {
   const { group, hit } = target;
-  if (!group.owner) return null;
+  const handle = handleOf(group);
+  if (!handle) return null;
   // New thresholds, or a new model, replace the component's pieces.
-  if (!target.spot?.placed.ids.length) target.spot = findSpot(group, hit);
+  if (!target.spot?.copies.ids.length) target.spot = findSpot(group, hit);
   const { spot } = target;
   if (!spot) return null;
-  const { population } = spot.placed.owner.world;
-  const id = spot.placed.ids[spot.copy];
+  const { population } = handle.world;
+  const id = spot.copies.ids[spot.copy];
   const crowd = population.placements.owners[id];
   if (!crowd) return null;
   const { root, regionCount } = crowd.hierarchy;
@@ -73,9 +76,10 @@ export function locate(target: Target): Located | null {
 }
 
 /** The component's name, or else its file's or its model's. */
-export function nameOf({ name, owner }: LODGroup): string {
-  const file = [owner?.props.src].flat()[0]?.split(/[?#]/)[0].split('/').pop();
-  return name || file?.slice(-60) || owner?.template?.nodes[1]?.name || 'unnamed';
+export function nameOf(group: LODGroup): string {
+  const handle = handleOf(group);
+  const file = [handle?.component.props.src].flat()[0]?.split(/[?#]/)[0].split('/').pop();
+  return group.name || file?.slice(-60) || handle?.watch.graph?.nodes[1]?.name || 'unnamed';
 }
 
 function groupOf(object: Object3D | null): LODGroup | null {
@@ -83,19 +87,20 @@ function groupOf(object: Object3D | null): LODGroup | null {
 }
 
 /** Of the instance's pieces and their copies, the smallest that holds the point. */
-function findSpot({ owner }: LODGroup, hit: Intersection & LODHit): Spot | null {
-  const { instances, placed: pieces, world } = owner!;
+function findSpot(group: LODGroup, hit: Intersection & LODHit): Spot | null {
+  const { component, content, world } = handleOf(group)!;
+  const { instances } = component;
   let instance = 0;
   while (instances && instance < instances.count && instances.idAt(instance) !== hit.instanceId) instance++;
   let [best, leastGap]: [Spot | null, number] = [null, Infinity];
-  for (const placed of pieces.values()) {
-    const end = Math.min(placed.ids.length, (instance + 1) * placed.repeats);
-    for (let copy = instance * placed.repeats; copy < end; copy++) {
+  for (const copies of content?.listCopies() ?? []) {
+    const end = Math.min(copies.ids.length, (instance + 1) * copies.repeats);
+    for (let copy = instance * copies.repeats; copy < end; copy++) {
       const point = hit.point
         .clone()
-        .applyMatrix4(world.population.placements.getMatrix(placed.ids[copy], matrix).invert());
-      const gap = gapTo(placed.crowds[0].hierarchy.root, point);
-      if (gap < leastGap) [best, leastGap] = [{ placed, copy, point }, gap];
+        .applyMatrix4(world.population.placements.getMatrix(copies.ids[copy], matrix).invert());
+      const gap = gapTo(copies.crowds[0].hierarchy.root, point);
+      if (gap < leastGap) [best, leastGap] = [{ copies, copy, point }, gap];
     }
   }
   return best;

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { Vector2 } from 'three';
-import type { World } from '../../scene/world';
+import type { World } from '../../world/world';
 import { findTarget, type Target } from './target';
 
 /** A press that travels further than this is a drag of the camera. */
@@ -21,7 +21,7 @@ export function useTarget(
 
   useEffect(() => {
     if (!isListening) return;
-    const canvas = world.renderer.domElement;
+    const canvas = world.backend.renderer.domElement;
     const listening = new AbortController();
     const options = { signal: listening.signal, capture: true };
     let press: PointerEvent | null = null;

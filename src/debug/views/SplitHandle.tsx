@@ -1,6 +1,6 @@
 import { useEffect, useReducer, type ReactNode } from 'react';
 import { MathUtils } from 'three';
-import type { World } from '../../scene/world';
+import type { World } from '../../world/world';
 
 const KEY_STEPS: Record<string, number | undefined> = { ArrowLeft: -0.05, ArrowRight: 0.05 };
 
@@ -13,7 +13,7 @@ interface SplitHandleProps {
 
 /** The line over the canvas between the source and the kit. */
 export function SplitHandle({ world, share, onMove }: SplitHandleProps): ReactNode {
-  const canvas = world.renderer.domElement;
+  const canvas = world.backend.renderer.domElement;
   const [, measure] = useReducer((count: number) => count + 1, 0);
   useEffect(() => {
     const observer = new ResizeObserver(() => measure());

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Controls, type Field } from '../ui/Controls';
 import { KIND_COLORS, LEVEL_COLORS } from './palette';
-import type { ViewOptions, ViewProps } from './use-views';
+import type { ViewProps } from './use-views';
+import type { ViewOptions } from './view-options';
 
 const SWITCHES = [
   ['Wireframe', 'wireframe'],

@@ -1,11 +1,11 @@
 import { Matrix4 } from 'three';
 import type { Cell } from '../../core/cell';
-import type { World } from '../../scene/world';
+import type { World } from '../../world/world';
 import { afterEachFrame } from '../frames';
 import { locate, type Target } from '../inspect/target';
 import { BoxLines } from './box-lines';
 import { levelColor } from './palette';
-import type { ViewOptions } from './use-views';
+import type { ViewOptions } from './view-options';
 
 type Outlines = Pick<ViewOptions, 'bounds' | 'cells' | 'frozen'> & { target: Target | null };
 

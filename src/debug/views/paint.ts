@@ -1,11 +1,11 @@
 import { Color, type Material } from 'three';
 import type { Region } from '../../core/region';
 import type { Draw, DrawLevel, PaintedCrowd } from '../../render/draw';
-import { Form } from '../../render/finish';
-import type { World } from '../../scene/world';
+import type { World } from '../../world/world';
 import { afterEachFrame } from '../frames';
 import { kindColor, levelColor, WIRE_COLOR } from './palette';
-import type { ViewOptions } from './use-views';
+import type { ViewOptions } from './view-options';
+import { patchMaterial, type ShaderPatch } from '../../render/webgl/shader-patch';
 
 /** A copy's colour only multiplies the model's, and red on green leaves is black. This keeps just their lightness. */
 const READ_TINT = /* glsl */ `
@@ -20,6 +20,12 @@ const APPLY_TINT = /* glsl */ `
   diffuseColor.rgb = lodTint * mix(0.25, 0.9, sqrt(saturate(lodLightness)));
   #include <alphamap_fragment>`;
 
+const TINT: ShaderPatch = {
+  name: 'tint',
+  vertex: { head: 'varying vec3 lodTint;', chunks: { color_vertex: READ_TINT } },
+  fragment: { head: 'varying vec3 lodTint;', chunks: { alphamap_fragment: APPLY_TINT } },
+};
+
 /** Colours what the kit draws, or shows its edges, by changing only its own draws and materials. Returns the undoing. */
 export function paint(world: World, { colorBy, wireframe }: Pick<ViewOptions, 'colorBy' | 'wireframe'>): () => void {
   const paintedAs = new WeakMap<PaintedCrowd, object>();
@@ -33,9 +39,9 @@ export function paint(world: World, { colorBy, wireframe }: Pick<ViewOptions, 'c
         draws.add(draw);
         draw.tint = new Color(color).toArray();
         // An impostor's triangles are a card, which says nothing of its shape.
-        const isWired = wireframe && !(draw.finish.depthMaterial && level.kind !== 'proxy');
+        const isWired = wireframe && !['impostor', 'billboard'].includes(draw.materials.spec.surface.kind);
         for (const material of [false, true].flatMap((isPooled) =>
-          [Form.solid, Form.fading].map((form) => draw.finish.materialFor(form, isPooled)),
+          [false, true].map((fades) => draw.materials.get(fades, isPooled)),
         )) {
           if (!undoings.has(material)) undoings.set(material, patch(material, isWired));
         }
@@ -81,14 +87,7 @@ function forgetColors(world: World): void {
 function patch(material: Material & { wireframe?: boolean }, isWired: boolean): () => void {
   const { onBeforeCompile, customProgramCacheKey, wireframe } = material;
   if (isWired) material.wireframe = true;
-  const cacheKey = `${material.customProgramCacheKey()}|lod-tint`;
-  material.customProgramCacheKey = () => cacheKey;
-  material.onBeforeCompile = (shader, renderer) => {
-    onBeforeCompile.call(material, shader, renderer);
-    const head = 'varying vec3 lodTint;\n';
-    shader.vertexShader = head + shader.vertexShader.replace('#include <color_vertex>', READ_TINT);
-    shader.fragmentShader = head + shader.fragmentShader.replace('#include <alphamap_fragment>', APPLY_TINT);
-  };
+  patchMaterial(material, [TINT]);
   material.needsUpdate = true;
   return () => void Object.assign(material, { onBeforeCompile, customProgramCacheKey, wireframe, needsUpdate: true });
 }

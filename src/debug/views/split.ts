@@ -1,5 +1,5 @@
 import { Vector2, type Camera, type Object3D } from 'three';
-import type { World } from '../../scene/world';
+import type { World } from '../../world/world';
 import { afterEachFrame } from '../frames';
 
 /** Added to the world's version, a whole number, it makes one that no shadow map has been selected for. */
@@ -9,13 +9,14 @@ const size = new Vector2();
 
 /** After each frame, draws the source over a share of the canvas from the left. Returns what stops that. */
 export function showSource(world: World, share: { readonly current: number }): () => void {
-  const { renderer, population } = world;
+  const { population } = world;
+  const { renderer } = world.backend;
   const { rule } = world.views.selector;
   // To the kit a twin is a camera like a mirror's, so the main view's levels and figures are left as they are.
   const twins = new WeakMap<Camera, Camera>();
 
   const stop = afterEachFrame(world, () => {
-    const camera = world.loop.camera!;
+    const camera = world.views.camera!;
     const twin = twins.get(camera) ?? twins.set(camera, camera.clone()).get(camera)!;
     twin.copy(camera, false).matrixWorldAutoUpdate = false;
     const { forceLevel } = rule;

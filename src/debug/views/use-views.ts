@@ -1,23 +1,10 @@
 import { useEffect, useLayoutEffect, useReducer, useRef } from 'react';
-import type { ForcedLevel } from '../../core/settings';
-import type { World } from '../../scene/world';
+import type { World } from '../../world/world';
 import type { Target } from '../inspect/target';
 import { showOutlines } from './outlines';
 import { paint } from './paint';
 import { showSource } from './split';
-
-export interface ViewOptions {
-  colorBy: 'none' | 'level' | 'kind';
-  wireframe: boolean;
-  bounds: boolean;
-  cells: boolean;
-  /** Keeps the selection as it is while the camera moves on. */
-  frozen: boolean;
-  /** Draws the source on the left, up to `splitAt`, a share of the canvas's width. */
-  split: boolean;
-  splitAt: number;
-  forceLevel: ForcedLevel | 'none';
-}
+import type { ViewOptions } from './view-options';
 
 export interface ViewProps {
   views: ViewOptions;

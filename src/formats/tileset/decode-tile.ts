@@ -5,7 +5,8 @@ import { listBuffers } from '../../levels/buffers';
 import { shrinkEvenSurface } from '../../levels/even-surface';
 import { decodeBake } from './bake-file';
 import { decodeMesh, type MeshFile } from './mesh-file';
-import { findPatches, type Patches } from './patches';
+import { findPatches } from './patches';
+import type { Patches } from '../../core/occlusion/patches';
 
 /** The files of one level. */
 export interface TileFiles {

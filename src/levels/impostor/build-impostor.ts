@@ -3,7 +3,7 @@ import { createMaps, TexelSums } from '../baked-maps';
 import { measureBounds, measureRadius } from '../mesh/joined-mesh';
 import type { TriangleTree } from '../mesh/triangle-tree';
 import { countFragment, Rasterizer, SAMPLES_PER_PIXEL } from '../picture/rasterizer';
-import type { Look } from '../picture/surface-sampler';
+import type { Appearance } from '../picture/surface-sampler';
 import { spreadDirections, viewFrom, type Vector, type View } from '../picture/view';
 import { COARSEST_MIPMAP, directionOf } from './view-grid';
 
@@ -22,10 +22,10 @@ const MOST_MAP_PX = 4096;
 const BLANK_SHARE = 0.02;
 
 /** Pictures a mesh from all round. It must have a triangle with an area. */
-export function buildImpostor(tree: TriangleTree, look: Look, options: ImpostorOptions): BakedImpostor {
+export function buildImpostor(tree: TriangleTree, appearance: Appearance, options: ImpostorOptions): BakedImpostor {
   const extent = measureExtent(tree);
   const { center, radius, cylinderRadius } = extent;
-  const rasterizer = new Rasterizer(tree, look);
+  const rasterizer = new Rasterizer(tree, appearance);
   const blankBelow = isBlankBelow(rasterizer, center, radius);
   const { resolutionPx, hemisphere = blankBelow } = options;
   const { views = chooseViews(resolutionPx, hemisphere) } = options;

@@ -15,7 +15,7 @@ type Textures = SourceTexture[];
 export function pictureImpostor(impostor: BakedImpostor): Subject {
   const finest = toTextures(impostor.maps);
   const lighting = new Lighting();
-  const surface = Object.assign(new Surface(), { shading: impostor.maps.shading });
+  const surface = Object.assign(new Surface(), { shading: impostor.maps.shading, scatters: true });
   return (view) => {
     const { width, height } = view;
     const level = Math.min(COARSEST_MIPMAP, Math.floor(Math.log2(view.pixelSize / impostor.texelSize)));
@@ -34,7 +34,7 @@ export function pictureImpostor(impostor: BakedImpostor): Subject {
         for (const ray of rays) ray.aim(column, row);
         if (onCard > 0) blendViews(rays, textures, impostor.maps.emissiveScale, surface);
         const coverage = Math.round(onCard * surface.alpha * SAMPLES_PER_PIXEL) / SAMPLES_PER_PIXEL;
-        const lit = coverage > 0 ? lighting.shade(surface) : BACKGROUND;
+        const lit = coverage > 0 ? lighting.shade(surface, column, row) : BACKGROUND;
         for (let channel = 0; channel < 3; channel++)
           data[at + channel] = BACKGROUND[channel] + coverage * (lit[channel] - BACKGROUND[channel]);
         data[at + 3] = coverage * 255;

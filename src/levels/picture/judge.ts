@@ -4,7 +4,7 @@ import type { TriangleTree } from '../mesh/triangle-tree';
 import { measureOffPixels, type Picture } from '../off-pixels';
 import { findOpening, outsideDirections } from './outside-directions';
 import { pictureMesh, type Subject } from './picture-mesh';
-import type { Look } from './surface-sampler';
+import type { Appearance } from './surface-sampler';
 import { dot, mix, viewFrom, type Vector, type View } from './view';
 
 export interface JudgeOptions {
@@ -56,15 +56,15 @@ export class Judge {
   private readonly spots: Vector[];
   private readonly references = new Map<number, Reference[]>();
 
-  constructor(source: TriangleTree, look: Look, options: JudgeOptions) {
+  constructor(source: TriangleTree, appearance: Appearance, options: JudgeOptions) {
     const box = measureBounds(source.mesh);
     this.options = options;
-    this.sources = [{ subject: pictureMesh(source, look), error: 0 }];
+    this.sources = [{ subject: pictureMesh(source, appearance), error: 0 }];
     this.center = boxCenter(box);
     this.radius = measureRadius(source.mesh, box);
-    this.directions = shuffle(outsideDirections(source.mesh, look, options.directions), DIRECTION_STEP);
+    this.directions = shuffle(outsideDirections(source.mesh, appearance, options.directions), DIRECTION_STEP);
     this.spots = shuffle(spreadSpots(source, this.directions.length), SPOT_STEP);
-    this.turnFrom(findOpening(source.mesh, look));
+    this.turnFrom(findOpening(source.mesh, appearance));
   }
 
   /** Lets a measured level be drawn for the source where its error is far under a pixel. Add the finest first. */

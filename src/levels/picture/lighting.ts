@@ -1,6 +1,7 @@
 import { encodeSRGB } from './srgb';
 import type { Surface } from './surface-sampler';
-import type { View } from './view';
+import { mix, type Vector, type View } from './view';
+import { scatterNormal } from './scatter';
 
 /** Towards the sun in view space: above and to one side, so that wrong normals show. */
 const SUN = [0.5, 0.62, 0.6];
@@ -11,35 +12,45 @@ const DIELECTRIC_REFLECTANCE = 0.04;
 /** Sharper highlights than this are sparkles, which no two pictures share. */
 const LEAST_ROUGHNESS = 0.25;
 
+export function findSun({ right, up, toEye }: View): Vector {
+  return mix(mix(right, SUN[0], up, SUN[1]), 1, toEye, SUN[2]);
+}
+
 /** A sun and a sky that follow the view: typical of scenes, and the same for all who are compared in it. */
 export class Lighting {
   /** The sRGB bytes of the last surface shaded. */
   readonly color = new Uint8Array(3);
   /** Towards the sun, halfway from there to the eye, up, and towards the eye. */
   private readonly directions = new Float64Array(12);
+  private readonly scattered = new Float64Array(3);
+  private axes: Vector[] = [];
 
-  aim({ right, up, toEye }: View): void {
+  aim(view: View): void {
+    const { right, up, toEye } = view;
+    const toSun = findSun(view);
+    this.axes = [right, up, toEye];
     const halfLength = Math.hypot(SUN[0], SUN[1], SUN[2] + 1);
     for (let axis = 0; axis < 3; axis++) {
-      const sun = right[axis] * SUN[0] + up[axis] * SUN[1] + toEye[axis] * SUN[2];
-      this.directions[axis] = sun;
-      this.directions[axis + 3] = (sun + toEye[axis]) / halfLength;
+      this.directions[axis] = toSun[axis];
+      this.directions[axis + 3] = (toSun[axis] + toEye[axis]) / halfLength;
       this.directions[axis + 6] = up[axis];
       this.directions[axis + 9] = toEye[axis];
     }
   }
 
-  shade({ albedo, normal, emission, roughness, metalness, occlusion, shading }: Surface): Uint8Array {
+  shade(surface: Surface, column: number, row: number): Uint8Array {
+    const { albedo, emission, roughness, metalness, occlusion, shading } = surface;
+    const normal = surface.scatters
+      ? scatterNormal(surface.normal, this.axes, column, row, this.scattered)
+      : surface.normal;
     const { directions: d, color } = this;
-    // A bake's mean normal is short by the share of the surface that faces every way, which catches a quarter of the sun.
-    const length = Math.sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
     const facing = Math.max(0, normal[0] * d[0] + normal[1] * d[1] + normal[2] * d[2]);
-    const sun = SUN_STRENGTH * (facing + Math.max(0, 1 - length) / 4);
+    const sun = SUN_STRENGTH * facing;
     const sky = SKY_STRENGTH * occlusion * (0.75 + 0.25 * (normal[0] * d[6] + normal[1] * d[7] + normal[2] * d[8]));
     let diffuse = shading === 'unlit' ? 1 : sun + sky;
     let gloss = 0;
     if (shading === 'standard' || shading === 'phong') {
-      const halfway = (normal[0] * d[3] + normal[1] * d[4] + normal[2] * d[5]) / (length || 1);
+      const halfway = normal[0] * d[3] + normal[1] * d[4] + normal[2] * d[5];
       const alpha = Math.max(roughness, LEAST_ROUGHNESS) * Math.max(roughness, LEAST_ROUGHNESS);
       const lobe = alpha / (halfway * halfway * (alpha * alpha - 1) + 1);
       const highlight = (SUN_STRENGTH * facing * lobe * lobe) / 4;

@@ -2,7 +2,7 @@ import type { TriangleTree } from '../mesh/triangle-tree';
 import type { Picture } from '../off-pixels';
 import { Lighting } from './lighting';
 import { countFragment, Rasterizer, SAMPLES_PER_PIXEL } from './rasterizer';
-import type { Look, SurfaceSampler } from './surface-sampler';
+import type { Appearance, SurfaceSampler } from './surface-sampler';
 import type { View } from './view';
 
 /** Anything that can picture itself: lit by `Lighting`, over `BACKGROUND`, with its coverage in alpha. */
@@ -12,8 +12,8 @@ export type Subject = (view: View) => Picture;
 export const BACKGROUND = Uint8Array.of(150, 180, 215);
 
 /** Pictures a mesh as a multisampled canvas does: each triangle is shaded once in each pixel where it shows. */
-export function pictureMesh(tree: TriangleTree, look: Look, sampler?: SurfaceSampler): Subject {
-  const rasterizer = new Rasterizer(tree, look, sampler);
+export function pictureMesh(tree: TriangleTree, appearance: Appearance, sampler?: SurfaceSampler): Subject {
+  const rasterizer = new Rasterizer(tree, appearance, sampler);
   const lighting = new Lighting();
   return (view) => {
     lighting.aim(view);
@@ -37,7 +37,9 @@ function resolve(view: View, rasterizer: Rasterizer, lighting: Lighting): Pictur
         const count = countFragment(entries, at);
         if (count === 0) continue;
         const color =
-          entry < 0 ? BACKGROUND : lighting.shade(rasterizer.sampler.sample(rasterizer.locate(entry, column, row)));
+          entry < 0
+            ? BACKGROUND
+            : lighting.shade(rasterizer.sampler.sample(rasterizer.locate(entry, column, row)), column, row);
         red += color[0] * count;
         green += color[1] * count;
         blue += color[2] * count;

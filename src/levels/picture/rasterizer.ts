@@ -1,6 +1,6 @@
 import { LEAF_TRIANGLES, type TriangleTree } from '../mesh/triangle-tree';
 import { isTinted } from '../source-model';
-import { Hit, SurfaceSampler, type Look } from './surface-sampler';
+import { Hit, SurfaceSampler, type Appearance } from './surface-sampler';
 import type { View } from './view';
 
 export const SAMPLES_PER_PIXEL = 4;
@@ -72,7 +72,7 @@ export class Rasterizer {
   private pixelSize = 0.5;
   private slab: Slab | null = null;
 
-  constructor(tree: TriangleTree, look: Look, sampler = new SurfaceSampler(tree.mesh, look)) {
+  constructor(tree: TriangleTree, appearance: Appearance, sampler = new SurfaceSampler(tree.mesh, appearance)) {
     this.tree = tree;
     this.sampler = sampler;
     this.flags = new Uint8Array(tree.triangles.length);

@@ -3,14 +3,16 @@ import type { SourceMaterial, SourceModel, TextureUse } from '../source-model';
 import { getMipmaps, sampleTexture } from './mipmaps';
 import type { Vector } from './view';
 
-export type Look = Pick<SourceModel, 'materials' | 'textures'>;
+export type Appearance = Pick<SourceModel, 'materials' | 'textures'>;
 
 /** What a surface is like at one point. Colours are linear. */
 export class Surface {
   readonly albedo = new Float64Array(3);
   readonly emission = new Float64Array(3);
-  /** Unit length, in model space, on the side that is seen. */
+  /** In model space, on the side that is seen. It has unit length, unless it `scatters`. */
   readonly normal = new Float64Array(3);
+  /** True when its normal is to be scattered, as `scatterNormal` does. */
+  scatters = false;
   alpha = 1;
   roughness = 1;
   metalness = 0;
@@ -36,7 +38,7 @@ export class SurfaceSampler {
   /** Added to the level of every mipmap. */
   protected readonly mipmapBias: number = 0;
   private readonly mesh: JoinedMesh;
-  private readonly look: Look;
+  private readonly appearance: Appearance;
   private readonly normalOffset: number;
   private readonly colorOffset: number;
   private readonly colorSize: number;
@@ -52,9 +54,9 @@ export class SurfaceSampler {
   private b = 0;
   private c = 0;
 
-  constructor(mesh: JoinedMesh, look: Look) {
+  constructor(mesh: JoinedMesh, appearance: Appearance) {
     this.mesh = mesh;
-    this.look = look;
+    this.appearance = appearance;
     this.normalOffset = mesh.layout.slots.get('normal')?.offset ?? 0;
     this.colorOffset = mesh.layout.slots.get('color')?.offset ?? 0;
     this.colorSize = mesh.layout.slots.get('color')?.size ?? 0;
@@ -62,7 +64,7 @@ export class SurfaceSampler {
 
   materialOf(triangle: number): SourceMaterial {
     const { vertices, indices, layout } = this.mesh;
-    return this.look.materials[vertices[indices[triangle * 3] * layout.stride + MATERIAL] | 0];
+    return this.appearance.materials[vertices[indices[triangle * 3] * layout.stride + MATERIAL] | 0];
   }
 
   /** Finds only the albedo and alpha, which is all that a cut-out needs. */
@@ -168,7 +170,7 @@ export class SurfaceSampler {
       uvEdges[axis + 2] = byU * vertices[c + at] + byV * vertices[c + at + 1] - first;
       texel[axis] = first + hit.u * uvEdges[axis] + hit.v * uvEdges[axis + 2] + transform[axis + 6];
     }
-    const mipmaps = getMipmaps(this.look.textures[texture]);
+    const mipmaps = getMipmaps(this.appearance.textures[texture]);
     const texelsPerArea =
       (Math.abs(uvEdges[0] * uvEdges[3] - uvEdges[1] * uvEdges[2]) * mipmaps[0].width * mipmaps[0].height) /
       this.doubleArea;

@@ -5,7 +5,7 @@ import { countTriangles, listMaterials, measureBounds, type JoinedMesh } from '.
 import type { TriangleTree } from '../mesh/triangle-tree';
 import { outsideDirections } from '../picture/outside-directions';
 import { Rasterizer } from '../picture/rasterizer';
-import type { Look } from '../picture/surface-sampler';
+import type { Appearance } from '../picture/surface-sampler';
 import { bakeProxy } from './bake-proxy';
 import { growCharts } from './charts';
 import { pictureProxy } from './picture-proxy';
@@ -21,11 +21,11 @@ const MOST_INTRICATE_COST = 150_000;
 const LARGE_SAVING = 20;
 
 /** When `isHasty`, only a flat-sided source gets any. */
-export function offerProxies(source: TriangleTree, look: Look, isHasty: boolean): Baker {
-  const materials = listMaterials(source.mesh).map((material) => look.materials[material]);
+export function offerProxies(source: TriangleTree, appearance: Appearance, isHasty: boolean): Baker {
+  const materials = listMaterials(source.mesh).map((material) => appearance.materials[material]);
   const area = guessOuterArea(source.mesh);
   let shells: ShellMaker | undefined;
-  return function* ({ error, sizePx, mostCost, meshCost, getStandIn }) {
+  return function* ({ error, sizePx, mostCost, meshCost, getReduced }) {
     const isFlatOnly = isHasty || sizePx > LARGE_PX || meshCost > MOST_INTRICATE_COST;
     const mostTriangles = Math.min(
       mostCost - costOfBake('proxy', 0, sizePx),
@@ -33,19 +33,19 @@ export function offerProxies(source: TriangleTree, look: Look, isHasty: boolean)
     );
     if (mostTriangles < LEAST_TRIANGLES || area / error ** 2 > affordableTexels('proxy', meshCost)) return;
     shells ??= new ShellMaker(source, {
-      directions: outsideDirections(source.mesh, look, SIGHT_DIRECTIONS),
+      directions: outsideDirections(source.mesh, appearance, SIGHT_DIRECTIONS),
       showsBacks: materials.some(({ side }) => side !== 'front'),
     });
     if (isFlatOnly && !shells.isFlatSided) return;
     const order = { distance: error, mostTriangles, isFlatOnly };
-    for (const { shell, distance } of shells.make(getStandIn().mesh, order)) {
+    for (const { shell, distance } of shells.make(getReduced().mesh, order)) {
       const charts = growCharts(shell, error);
       const texels = charts.reduce((sum, { view }) => sum + view.width * view.height, 0);
       if (texels > affordableTexels('proxy', meshCost - countTriangles(shell))) continue;
       const bake = bakeProxy(
         shell,
         charts,
-        { rasterizer: new Rasterizer(getStandIn(), look), materials },
+        { rasterizer: new Rasterizer(getReduced(), appearance), materials },
         Math.max(error, distance),
       );
       if (bake) yield { bake, subject: pictureProxy(bake), leastError: distance };

@@ -26,6 +26,11 @@ export function pictureProxy({ attributes, indices, maps, cutOut }: BakedProxy):
   };
   const parts = new Uint32Array(attributes.position.array.length / 3);
   const mesh = joinPrimitives([{ material: 0, attributes, indices, parts }]);
-  const look = { materials: [material], textures };
-  return pictureMesh(buildTriangleTree(mesh), look, new ProxySampler(mesh, look));
+  const appearance = { materials: [material], textures };
+  const sampler = new ProxySampler(mesh, appearance);
+  const picture = pictureMesh(buildTriangleTree(mesh), appearance, sampler);
+  return (view) => {
+    sampler.aim(view);
+    return picture(view);
+  };
 }

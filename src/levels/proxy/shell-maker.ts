@@ -59,8 +59,8 @@ export class ShellMaker {
   }
 
   /** Shells that lie about `distance` from the source, the smallest first. */
-  *make(standIn: JoinedMesh, { distance, mostTriangles, isFlatOnly }: ShellOrder): Generator<MeasuredShell> {
-    if (countTriangles(standIn) < countTriangles(this.base)) this.base = toShell(standIn);
+  *make(reduced: JoinedMesh, { distance, mostTriangles, isFlatOnly }: ShellOrder): Generator<MeasuredShell> {
+    if (countTriangles(reduced) < countTriangles(this.base)) this.base = toShell(reduced);
     const { base } = this;
     const mostHidden = HIDDEN_FACTOR * mostTriangles;
     const flattens = this.isFlatSided || countTriangles(base) <= FEW_TRIANGLES;

@@ -1,105 +1,126 @@
-import type { Object3D, Texture, WebGLRenderer } from 'three';
+import {
+  DoubleSide,
+  FrontSide,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  MeshPhongMaterial,
+  MeshStandardMaterial,
+  type Material,
+  type Texture,
+  type WebGLRenderer,
+} from 'three';
+import { identityOf } from '../../core/hasher';
 import { SharedPool } from '../../core/shared-pool';
 import type { Bake } from '../../levels/bake';
 import type { Vector } from '../../levels/picture/view';
-import type { Finish } from '../finish';
+import type { SurfaceSpec } from '../material-spec';
+import { MaterialVariants, type CreateMaterial } from '../material-variants';
 import { Shape, type Triangles } from '../shape';
 import { GUTTER_PX } from './atlas';
 import { card, impostorTriangles, proxyTriangles } from './bake-triangles';
-import { billboardFinish, cutOutProxyFinish, impostorFinish, proxyFinish, type Traits } from './baked-finish';
-import { chooseLayers } from './layers';
+import { chooseLayers, type Layers } from './layers';
+import { Sheet, type Place } from './sheet';
 import { Sheets } from './sheets';
-import { SoftEdges } from './soft-edges';
 
-export type { Traits };
+/** The settings of the source's materials that a bake does not hold. A material will do. */
+export type Traits = Partial<
+  Pick<MeshBasicMaterial, 'clippingPlanes' | 'clipIntersection' | 'clipShadows' | 'fog' | 'toneMapped'>
+>;
 
 export interface BakedShape {
   readonly shape: Shape;
   /** Shared with other bakes, and disposed of with the last of them. A copy's colour multiplies the baked one. */
-  readonly finish: Finish;
-  readonly poolable: boolean;
+  readonly materials: MaterialVariants;
   dispose(): void;
 }
 
-const FINISHES = { proxy: proxyFinish, cutOutProxy: cutOutProxyFinish, impostor: impostorFinish };
+const BASES = {
+  unlit: MeshBasicMaterial,
+  lambert: MeshLambertMaterial,
+  phong: MeshPhongMaterial,
+  standard: MeshStandardMaterial,
+};
 
 /** Makes bakes drawable by one renderer. Call it between renders: adding a bake uploads its maps. */
 export class BakedShapes {
   private readonly sheets: Sheets;
-  private readonly edges: SoftEdges;
-  private readonly finishes = new SharedPool<string, Finish>();
+  private readonly materials = new SharedPool<string, MaterialVariants>();
   private readonly shapes = new Set<BakedShape>();
-  private readonly ids = new WeakMap<object, number>();
-  private lastId = 0;
 
-  constructor(renderer: WebGLRenderer) {
+  constructor(
+    private readonly renderer: WebGLRenderer,
+    private readonly createMaterial: CreateMaterial,
+    private readonly onDispose: () => void,
+  ) {
     this.sheets = new Sheets(renderer);
-    this.edges = new SoftEdges(renderer);
   }
 
-  /** Of textures on the GPU, with their mipmaps and free space. Each shape counts its own triangles. */
+  /** Of the shared textures on the GPU, with their mipmaps and free space. Each shape counts its own triangles. */
   get bytes(): number {
     return this.sheets.bytes;
   }
 
-  /** The bake's maps are kept, for a lost context, and must not change. `isAlone` keeps it out of the shared atlases. */
-  add(bake: Bake, traits: Traits = {}, isAlone = false): BakedShape {
-    const isImpostor = bake.kind === 'impostor';
-    const layers = chooseLayers(bake.maps, isImpostor);
+  /** The bake's maps are kept, for a lost context, and must not change. */
+  add(bake: Bake, traits: Traits = {}): BakedShape {
+    const layers = chooseLayers(bake.maps, bake.kind === 'impostor');
     // An impostor's shader keeps within each cell by itself.
-    const place = isAlone ? this.sheets.addAlone(layers) : this.sheets.add(layers, isImpostor ? 0 : GUTTER_PX);
-    const triangles = isImpostor ? impostorTriangles(bake, layers, place) : proxyTriangles(bake, layers, place);
-    const kind = !isImpostor && bake.cutOut ? 'cutOutProxy' : bake.kind;
-    return this.hold(triangles, this.acquireFinish(kind, place.sheet, traits, FINISHES[kind]), place.free);
+    return this.addAt(bake, layers, this.sheets.add(layers, bake.kind === 'impostor' ? 0 : GUTTER_PX), traits);
   }
 
-  /** A ready picture on a card, which turns to the eye. The texture stays the caller's. */
+  /** In textures of its own, so that freeing it gives the memory back. The caller counts their `bytes`. */
+  addAlone(bake: Bake): BakedShape & { bytes: number } {
+    const layers = chooseLayers(bake.maps, bake.kind === 'impostor');
+    const sheet = Sheet.ofOne(layers, this.renderer);
+    const place = { sheet, left: 0, bottom: 0, free: () => sheet.dispose() };
+    return Object.assign(this.addAt(bake, layers, place, {}), { bytes: sheet.bytes });
+  }
+
+  /** A ready picture on a card, which turns to the eye. It is unlit, as it has its light in it, and stays the caller's. */
   billboard(map: Texture, center: Vector = [0, 0, 0], size = [1, 1], traits: Traits = {}): BakedShape {
-    return this.hold(
-      card(center, { lodCardSize: size }),
-      this.acquireFinish('billboard', map, traits, billboardFinish),
-    );
-  }
-
-  /**
-   * An object to keep in the scene, which lets outlines be smooth on a transparent canvas too. It draws one triangle
-   * after the opaque things, and only in renders that need it.
-   */
-  useEdgeSeal(): Object3D {
-    return this.edges.useSeal();
+    const materials = this.acquireMaterials({ kind: 'billboard' }, map, traits, () => new MeshBasicMaterial({ map }));
+    return this.hold(card(center, { lodCardSize: size }), materials);
   }
 
   dispose(): void {
     for (const shape of this.shapes) shape.dispose();
-    this.edges.dispose();
+    this.onDispose();
   }
 
-  private acquireFinish<Maps extends object>(
-    kind: string,
-    maps: Maps,
+  private addAt(bake: Bake, layers: Layers, place: Place, traits: Traits): BakedShape {
+    const { sheet } = place;
+    const isImpostor = bake.kind === 'impostor';
+    const triangles = isImpostor ? impostorTriangles(bake, layers, place) : proxyTriangles(bake, layers, place);
+    const kind = !isImpostor && bake.cutOut ? 'cutOutProxy' : bake.kind;
+    const materials = this.acquireMaterials({ kind, sheet }, sheet, traits, () => new BASES[sheet.shading]());
+    return this.hold({ ...triangles, bake }, materials, place.free);
+  }
+
+  private acquireMaterials(
+    surface: SurfaceSpec,
+    maps: object,
     { clippingPlanes = null, clipIntersection = false, clipShadows = false, fog = true, toneMapped = true }: Traits,
-    create: (maps: Maps, traits: Traits, edges: SoftEdges) => Finish,
-  ): Finish {
+    createBase: () => Material,
+  ): MaterialVariants {
     const flags = { clipIntersection, clipShadows, fog, toneMapped };
-    const key = [kind, this.idOf(maps), clippingPlanes && this.idOf(clippingPlanes), ...Object.values(flags)].join();
-    return this.finishes.acquire(key, () => create(maps, { clippingPlanes, ...flags }, this.edges));
+    const key = [surface.kind, identityOf(maps), clippingPlanes && identityOf(clippingPlanes), ...Object.values(flags)];
+    return this.materials.acquire(key.join(), () => {
+      // A card faces the eye whichever way a mirror winds it.
+      const side = surface.kind === 'impostor' || surface.kind === 'billboard' ? DoubleSide : FrontSide;
+      const base = Object.assign(createBase(), { clippingPlanes, side, ...flags });
+      return new MaterialVariants({ base, surface, palette: null }, this.createMaterial);
+    });
   }
 
-  private idOf(object: object): number {
-    if (!this.ids.has(object)) this.ids.set(object, ++this.lastId);
-    return this.ids.get(object)!;
-  }
-
-  private hold(triangles: Triangles, finish: Finish, freeMaps?: () => void): BakedShape {
+  private hold(triangles: Triangles, materials: MaterialVariants, freeMaps?: () => void): BakedShape {
     const shape = new Shape(triangles);
     const dispose = (): void => {
       if (!this.shapes.delete(held)) return;
       shape.dispose();
-      this.finishes.release(finish);
-      this.finishes.sweep();
+      this.materials.release(materials);
+      this.materials.sweep();
       freeMaps?.();
     };
-    const held = { shape, finish, poolable: true, dispose };
+    const held = { shape, materials, dispose };
     this.shapes.add(held);
     return held;
   }

@@ -52,7 +52,7 @@ export class Sheets {
     return [...this.sheets].filter((sheet) => sheet instanceof Atlas);
   }
 
-  addAlone(layers: Layers): Place {
+  private addAlone(layers: Layers): Place {
     const sheet = Sheet.ofOne(layers, this.renderer);
     this.sheets.add(sheet);
     return { sheet, left: 0, bottom: 0, free: () => this.drop(sheet) };

@@ -105,8 +105,8 @@ test('800 different proxies are a few draws, and none takes colour from another 
   const colors = Array.from({ length: 800 }, (_, at) => new Color().setHSL((at * 0.382) % 1, 1, 0.5));
   const shapes = colors.map((color, at) => studio.shapes.add(tile(color, 17 + (at % 60), 20 + (at % 37))));
   const places = colors.map((_, at) => new Matrix4().setPosition((at % 30) + 0.5, Math.floor(at / 30) + 0.5, 0));
-  const pages = [...new Set(shapes.map(({ finish }) => finish))].map((finish) => {
-    const isOnPage = (_: unknown, at: number) => shapes[at].finish === finish;
+  const pages = [...new Set(shapes.map(({ materials }) => materials))].map((materials) => {
+    const isOnPage = (_: unknown, at: number) => shapes[at].materials === materials;
     return batched(shapes.filter(isOnPage), places.filter(isOnPage));
   });
   expect(pages.length).toBeLessThanOrEqual(3);
@@ -135,6 +135,7 @@ test('uploads only the bake that is added, uses freed space again, and ends with
   studio.picture(instanced(first), instanced(large));
   for (const shape of [first, first, large]) shape.dispose();
   expect(shapes.bytes).toBe(0);
+  shapes.dispose();
   expect(renderer.info.memory).toMatchObject({ textures: 0, geometries: 0 });
 });
 

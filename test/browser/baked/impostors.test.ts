@@ -25,11 +25,11 @@ import {
   DirectionalLight,
 } from 'three';
 import { beforeAll, expect, test } from 'vitest';
-import { Form } from '../../../src/render/finish';
 import type { BakedImpostor } from '../../../src/levels/bake';
-import { DITHER_ELEMENT, DITHER_UNIT } from '../../../src/render/dither-shader';
+import { DITHER_ELEMENT, DITHER_UNIT } from '../../../src/render/batching/instance-data';
 import { batched, countChanged, instanced, Studio, sumOf } from './studio';
 import { ground, impostorOf, oak, tank } from './subjects';
+import { createBakedShapes } from '../../../src/render/webgl/baked/baked-material';
 
 let tankBake: BakedImpostor;
 let oakBake: BakedImpostor;
@@ -205,7 +205,7 @@ test('takes the colour and the dither of each copy', () => {
   const { off, actual, empty } = studio.compare(source, drawn);
   expect(off).toBeLessThan(0.04);
 
-  drawn.material = baked.finish.materialFor(Form.fading, false);
+  drawn.material = baked.materials.get(true, false);
   drawn.instanceMatrix.array[DITHER_ELEMENT] = 8 * DITHER_UNIT;
   drawn.instanceMatrix.needsUpdate = true;
   expect(countChanged(studio.picture(drawn), empty) / countChanged(actual, empty)).toBeCloseTo(0.5, 1);
@@ -223,8 +223,9 @@ test.each([{}, { reversedDepthBuffer: true }])('lets no page shine through its s
   const skyDrawnLast = new Mesh(new SphereGeometry(500), new MeshBasicMaterial({ color: 0x96b4d7, side: BackSide }));
   skyDrawnLast.renderOrder = 1;
   studio.scene.background = null;
-  const frayed = studio.compare(oak(), drawn, skyDrawnLast);
-  studio.scene.add(studio.shapes.useEdgeSeal());
+  const unsealed = createBakedShapes(studio.renderer);
+  const frayed = studio.compare(oak(), instanced(unsealed.add(oakBake)), skyDrawnLast);
+  unsealed.dispose();
   const smooth = studio.compare(oak(), drawn, skyDrawnLast);
   for (const { actual } of [frayed, smooth]) expect(sumOf(actual, 3)).toBeCloseTo(studio.sizePx ** 2, -0.5);
   expect(countChanged(smooth.actual, smooth.expected, 50)).toBeLessThan(

@@ -16,7 +16,8 @@ import {
 import { expect, onTestFinished } from 'vitest';
 import { commands } from 'vitest/browser';
 import { measureOffPixels, type Picture } from '../../../src/levels/off-pixels';
-import { BakedShapes, type BakedShape } from '../../../src/render/baked/baked-shapes';
+import type { BakedShape, BakedShapes } from '../../../src/render/baked/baked-shapes';
+import { createBakedShapes } from '../../../src/render/webgl/baked/baked-material';
 
 const SKY = 0x96b4d7;
 
@@ -38,7 +39,7 @@ export class Studio {
     this.renderer.setSize(sizePx, sizePx);
     this.renderer.debug.onShaderError = (gl, program, ...shaders) =>
       expect.fail([gl.getProgramInfoLog(program), ...shaders.map((shader) => gl.getShaderInfoLog(shader))].join('\n'));
-    this.shapes = new BakedShapes(this.renderer);
+    this.shapes = createBakedShapes(this.renderer, this.scene);
     this.sun.position.set(-14, 16, 12);
     this.scene.add(this.sun, this.sky).background = new Color(SKY);
     onTestFinished(async ({ task }) => {
@@ -116,23 +117,23 @@ export function sumOf({ data }: Picture, channel = 0): number {
 }
 
 export function instanced(baked: BakedShape, matrices = [new Matrix4()]): InstancedMesh {
-  const mesh = new InstancedMesh(baked.shape.geometry, baked.finish.solid, matrices.length);
+  const mesh = new InstancedMesh(baked.shape.geometry, baked.materials.get(false, false), matrices.length);
   matrices.forEach((matrix, at) => mesh.setMatrixAt(at, matrix));
-  return dress(mesh, baked);
+  return withShadows(mesh, baked);
 }
 
-/** The shapes must share a finish. */
+/** The shapes must share their materials. */
 export function batched(shapes: BakedShape[], matrices = [new Matrix4()]): BatchedMesh {
   const sum = (count: (baked: BakedShape) => number) => shapes.reduce((total, baked) => total + count(baked), 0);
   const room = [sum(({ shape }) => shape.vertices), sum(({ shape }) => shape.triangles * 3)] as const;
-  const mesh = new BatchedMesh(shapes.length, ...room, shapes[0].finish.solid);
+  const mesh = new BatchedMesh(shapes.length, ...room, shapes[0].materials.get(false, false));
   mesh.perObjectFrustumCulled = false;
   shapes.forEach(({ shape }, at) => mesh.setMatrixAt(mesh.addInstance(mesh.addGeometry(shape.geometry)), matrices[at]));
-  return dress(mesh, shapes[0]);
+  return withShadows(mesh, shapes[0]);
 }
 
-function dress<Dressed extends Object3D>(mesh: Dressed, { finish }: BakedShape): Dressed {
-  mesh.customDepthMaterial = finish.depthMaterial;
-  mesh.customDistanceMaterial = finish.distanceMaterial;
+function withShadows<Drawn extends Object3D>(mesh: Drawn, { materials }: BakedShape): Drawn {
+  mesh.customDepthMaterial = materials.depthMaterial;
+  mesh.customDistanceMaterial = materials.distanceMaterial;
   return Object.assign(mesh, { frustumCulled: false, castShadow: true, receiveShadow: true });
 }

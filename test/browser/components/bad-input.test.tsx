@@ -1,4 +1,4 @@
-import { createLODStore, DitherFade, Imposter, LODWorld, ScreenLOD, type LODGroup } from 'r3f-lod';
+import { createLODStore, DitherFade, Imposter, ScreenLOD, type LODGroup } from 'r3f-lod';
 import type { ReactNode } from 'react';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '../stream/files';
@@ -78,11 +78,6 @@ test('a component outside a world, or a world on another renderer, throws with t
   for (const element of [<ScreenLOD />, <Imposter />, <DitherFade />]) {
     await expect(stage.show(element)).rejects.toThrow(/needs an <LODWorld> above it/);
   }
-  const { gl } = stage.state;
-  const { isWebGLRenderer: _flag, ...others } = gl as typeof gl & { isWebGLRenderer: true };
-  stage.state.set({ gl: wrong({ ...others, isWebGPURenderer: true }) });
-  await expect(stage.show(<LODWorld />)).rejects.toThrow(/needs a WebGLRenderer/);
-  stage.state.set({ gl });
 });
 
 test('bad settings are refused, and the good ones stay', async () => {

@@ -1,26 +1,20 @@
 import { Imposter, LODPart, ScreenLOD, type LODGroup } from 'r3f-lod';
 import { DataTexture, type Mesh } from 'three';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { commands } from 'vitest/browser';
+import { expect, test, vi } from 'vitest';
 import { EveryWayIn, EveryWayInPlain } from './every-way-in';
 import { createPlant, Lights } from './subjects';
 import { expectSamePicture, isRed, openWorld, PLAN_VIEW, refTo } from './world-stage';
 
-// First, as a page fetches each script once.
-test('the picture, refs and events are right in every frame while the script for batches comes', async () => {
-  await commands.holdScripts(['scene/batching']);
-  onTestFinished(() => commands.forgetScripts());
+test('the picture, refs and events are right in every frame from the first', async () => {
   const world = await openWorld(PLAN_VIEW, { fadeDuration: 0.3 });
   const expected = await world.plain(<EveryWayInPlain />);
   const [ref, onClick] = [refTo<LODGroup>(), vi.fn()];
   await world.mount(<EveryWayIn ref={ref} onClick={(event) => onClick(event.part?.id)} />);
   for (let frame = 0; frame < 3; frame++) expectSamePicture(await world.frame(), expected);
-  expect(world.store.getState().settled).toBe(false);
   expect(ref.current.getPartBounds('tank').max.x).toBeCloseTo(4);
   world.stage.pointer('click');
   expect(onClick.mock.calls).toEqual([['valve']]);
 
-  await commands.releaseScripts('arrive');
   await world.stage.waitUntil(() => {
     world.stage.step(0.1);
     expectSamePicture(world.stage.pixels(), expected, 0.01);

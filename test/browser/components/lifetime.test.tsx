@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { cdp } from 'vitest/browser';
 import { serve } from '../stream/files';
-import { createArm } from './figures';
+import { createArm } from './skinned';
 import { Asset, createPlant, Cube, flatShader, Lights, toGlb } from './subjects';
 import { openWorld, PLAN_VIEW, type WorldStage } from './world-stage';
 

@@ -2,16 +2,16 @@ import { LODPart, ScreenLOD } from 'r3f-lod';
 import type { ReactNode } from 'react';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { commands } from 'vitest/browser';
-import { createArm } from './figures';
+import { createArm } from './skinned';
 import { createPlant, Cube, Lights } from './subjects';
 import { expectSamePicture, openWorld, PLAN_VIEW } from './world-stage';
 
 beforeAll(async () => {
   await commands.holdScripts([
-    'scene/figures/figures',
-    'scene/placing/part-shape',
-    'render/baked/baked-shapes',
-    'stream/model-loader',
+    'world/content/skinned-meshes',
+    'world/part/part-shape',
+    'render/webgl/baked/baked-material',
+    'sources/files/model-loader',
   ]);
   await commands.releaseScripts('fail');
 });

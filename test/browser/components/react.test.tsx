@@ -85,7 +85,7 @@ test.each([false, true])('copies hide while a parent suspends, and return once (
   expect(world.stage.step().triangles).toBe(0);
   resolve();
   await world.stage.waitUntil(() => world.stage.step().triangles > 0);
-  expect(world.stage.drawn).toEqual(before);
+  expect(world.stage.drawn).toMatchObject({ triangles: before.triangles, draws: before.draws });
 });
 
 test('replacing components, as a hot reload does, leaves one loop and the same objects', async () => {

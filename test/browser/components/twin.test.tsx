@@ -8,7 +8,7 @@ import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { expect, test } from 'vitest';
 import type { Picture } from '../../support/stage';
 import { Host } from '../stream/host';
-import { createArm, createSheet } from './figures';
+import { createArm, createSheet } from './skinned';
 import { createPlant, Lights } from './subjects';
 import { expectSamePicture, isBlue, isRed, openWorld, PLAN_VIEW, refTo } from './world-stage';
 

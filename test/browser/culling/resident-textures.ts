@@ -1,13 +1,17 @@
 import type { WebGLRenderer } from 'three';
 
 /** Follows, at the GL calls, the textures that a renderer has storage for. */
-export function watchTextures(renderer: WebGLRenderer): { widths(): number[]; texels(): number } {
+export function watchTextures(renderer: WebGLRenderer): { widths(): number[]; uploads(): number } {
   const gl = renderer.getContext() as WebGL2RenderingContext;
-  const sizes = new Map<unknown, [width: number, height: number]>();
+  const sizes = new Map<unknown, number>();
+  let uploads = 0;
   const [allocate, free] = [gl.texStorage2D.bind(gl), gl.deleteTexture.bind(gl)];
   gl.texStorage2D = (target, levels, format, width, height) => {
     // Only maps and bakes have mipmaps.
-    if (levels > 1) sizes.set(gl.getParameter(gl.TEXTURE_BINDING_2D), [width, height]);
+    if (levels > 1) {
+      sizes.set(gl.getParameter(gl.TEXTURE_BINDING_2D), width);
+      uploads++;
+    }
     allocate(target, levels, format, width, height);
   };
   gl.deleteTexture = (texture) => {
@@ -16,7 +20,7 @@ export function watchTextures(renderer: WebGLRenderer): { widths(): number[]; te
   };
   renderer.domElement.addEventListener('webglcontextlost', () => sizes.clear());
   return {
-    widths: () => [...sizes.values()].map(([width]) => width),
-    texels: () => [...sizes.values()].reduce((sum, [width, height]) => sum + width * height, 0),
+    widths: () => [...sizes.values()],
+    uploads: () => uploads,
   };
 }

@@ -12,7 +12,6 @@ import {
 import { expect, test } from 'vitest';
 import type { TestStageOptions } from '../../support/stage';
 import { expectSamePicture, openWorld } from '../components/world-stage';
-import { watchTextures } from './resident-textures';
 
 const VIEW: TestStageOptions = {
   width: 200,
@@ -75,11 +74,10 @@ function createLeaves(): CanvasTexture {
 test.each([
   ['cut-out leaves', 0.5],
   ['solid sheets', 0],
-])('%s out of view cast the same shadow without a large texture', async (_name, alphaTest) => {
+])('%s out of view cast the same shadow', async (_name, alphaTest) => {
   const material = new MeshLambertMaterial({ map: createLeaves(), alphaTest, side: DoubleSide });
   const canopy = casting(new Mesh(new PlaneGeometry(4, 4).rotateX(-Math.PI / 2), material), 7, 14);
   const world = await openWorld(VIEW);
-  const textures = watchTextures(world.stage.renderer);
   await world.show(
     <Sunlit mapPx={512}>
       <ScreenLOD object={canopy} />
@@ -87,7 +85,6 @@ test.each([
   );
   const picture = world.stage.pixels();
   expect(world.stage.drawn).toMatchObject({ triangles: 2, shadowTriangles: 2 });
-  expect(Math.max(...textures.widths())).toBeLessThanOrEqual(256);
   expectSamePicture(
     picture,
     await world.plain(

@@ -1,5 +1,5 @@
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { ModelLoader } from '../../../src/stream/model-loader';
+import { ModelLoader } from '../../../src/sources/files/model-loader';
 import { describeRealModels } from '../../support/real-models';
 import { createStage } from '../../support/stage';
 import { serve, triangleFiles, type Files } from './files';

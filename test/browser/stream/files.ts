@@ -1,4 +1,4 @@
-import type { FetchFunction } from '../../../src/stream/request';
+import type { FetchFunction } from '../../../src/sources/files/request';
 
 export type Files = Record<string, BodyInit | (() => Response | Promise<Response>)>;
 

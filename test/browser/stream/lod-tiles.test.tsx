@@ -10,6 +10,7 @@ import { describeRealModels } from '../../support/real-models';
 import { expectSamePicture } from '../components/world-stage';
 import { Host, listRegions } from './host';
 import { aim, countHoles, Daylight, openTown, OVERHEAD, rest, STREET, streaming, Town } from './town';
+import { MeshoptDecoder } from 'meshoptimizer/decoder';
 
 const lit = (props: LODTilesProps): ReactNode => (
   <>
@@ -161,10 +162,12 @@ describeRealModels((files) => {
     const isOnEarth = path.includes('1.0-');
     const plugins = [
       new ImplicitTilingPlugin(),
-      new GLTFExtensionsPlugin({ autoDispose: false }),
+      new GLTFExtensionsPlugin({ autoDispose: false, meshoptDecoder: MeshoptDecoder }),
       new ReorientationPlugin({ recenter: isOnEarth }),
     ];
     for (const plugin of plugins) stock.registerPlugin(plugin);
+    // The command's errors are measured, and are meant to be shown at a pixel.
+    if (path.includes('r3f-lod')) stock.errorTarget = 1;
     stock.setCamera(world.stage.camera);
     stock.setResolution(world.stage.camera, 256, 256);
     await world.plain(

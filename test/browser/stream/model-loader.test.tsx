@@ -1,6 +1,6 @@
 import { Vector3, type Mesh, type MeshBasicMaterial } from 'three';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { ModelLoader, type ModelLoaderOptions } from '../../../src/stream/model-loader';
+import { ModelLoader, type ModelLoaderOptions } from '../../../src/sources/files/model-loader';
 import { createStage } from '../../support/stage';
 import { serve, toGlb, TRIANGLE, triangleFiles, triangleGltf, type Files } from './files';
 

@@ -21,7 +21,7 @@ test('draws, counts and reads a frame with its top row first', async () => {
       <directionalLight castShadow position={[0, 9, 1]} />
     </>,
   );
-  expect(stage.step()).toEqual({ triangles: 12, shadowTriangles: 12, draws: 2 });
+  expect(stage.step()).toMatchObject({ triangles: 12, shadowTriangles: 12, draws: 2 });
   expect(stage.colorAt(128, 60)).toEqual([255, 0, 0]);
   expect(offPixels(empty, stage.pixels()).count / stage.countPixels()).toBeCloseTo(1, 0);
 });

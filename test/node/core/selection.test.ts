@@ -81,7 +81,7 @@ function createCrowd(): Crowd {
     sourceTriangles: 8,
   };
   return {
-    hierarchy: { root, regionCount: 1, metric: 'error', standIns: null, provisional: false },
+    hierarchy: { root, regionCount: 1, metric: 'error', fallbacks: null, provisional: false },
     visible: true,
     castsShadow: true,
     pixelError: undefined,

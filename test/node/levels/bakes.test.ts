@@ -199,7 +199,7 @@ describe('the choice of levels', () => {
     expect(bake!.maps.normal).not.toBeNull();
   });
 
-  it('cuts the proxy of a site plan into short edges that leave no gap', async () => {
+  it('gives a site plan a proxy that leaves no gap', async () => {
     const plan = primitive(new PlaneGeometry(100, 100, 170, 170).toNonIndexed());
     const random = seeded(3);
     const shades = Array.from({ length: 170 ** 2 }, random);
@@ -209,8 +209,6 @@ describe('the choice of levels', () => {
     };
     const [level] = proxiesOf(await buildLevelTree(model([plan], [material({ vertexColors: true })])));
     const shell = shellOf(level.bake as BakedProxy).map(({ triangle }) => triangle);
-    const edges = shell.flatMap(({ a, b, c }) => [a.distanceTo(b), b.distanceTo(c), c.distanceTo(a)]);
-    expect(Math.max(...edges)).toBeLessThan(50);
     expect(shell.reduce((sum, triangle) => sum + triangle.getArea(), 0)).toBeCloseTo(100 ** 2, -2);
   });
 

@@ -1,0 +1,213 @@
+import { InstancedMesh, Mesh, SkinnedMesh, type Box3, type BufferGeometry, type Material, type Object3D } from 'three';
+import { Hasher, identityOf } from '../../core/hasher';
+import { Unrest } from '../../core/unrest';
+import { bufferOf, listAttributes, type VertexBuffer } from './attributes';
+import { Change } from './change';
+import type { MaterialWatch, MaterialWatches } from './material-watch';
+
+/** A run of a mesh's triangles with one material, in indices, or in vertices when there is no index. */
+export interface Run {
+  start: number;
+  count: number;
+  material: MaterialWatch;
+}
+
+/** The refusal of a mesh that three draws with the kit's levels. */
+export const IS_DEFORMED = 'it is skinned or morphed';
+
+const STOCK_CLASSES = new Set<unknown>([Mesh, InstancedMesh, SkinnedMesh]);
+const hasher = new Hasher();
+
+/** What the kit knows of one of the user's meshes, its transform aside. */
+export class MeshWatch {
+  /** Why it is left for three to draw; null when a batch can draw it. */
+  refusal: string | null = null;
+  runs: Run[] = [];
+  /** Set once its geometry has been hashed. */
+  geometryKey: number | null = null;
+  /** Set when its geometry turns out to be broken. */
+  fault: string | null = null;
+  /** Round the present pose of a skinned or morphed mesh that has levels, in its own space. */
+  posedBounds: Box3 | null = null;
+
+  private geometry!: BufferGeometry;
+  private material!: Material | Material[];
+  private position: unknown;
+  private materials: MaterialWatch[] = [];
+  private buffers: VertexBuffer[] = [];
+  private edits = 0;
+  private switches = 0;
+  private materialVersions = 0;
+  private layoutKey = NaN;
+  private unrest: Unrest | null = null;
+
+  /** `isMounted` when three would draw the mesh itself. */
+  constructor(
+    readonly mesh: Mesh,
+    private readonly isMounted: boolean,
+    private readonly watches: MaterialWatches,
+  ) {
+    this.examine();
+  }
+
+  get triangles(): number {
+    return this.runs.reduce((sum, run) => sum + run.count / 3, 0);
+  }
+
+  get isDeformed(): boolean {
+    return 'isSkinnedMesh' in this.mesh || !!this.mesh.morphTargetInfluences?.length;
+  }
+
+  /** Returns bits of `Change`. */
+  poll(thorough: boolean): number {
+    const { mesh, geometry } = this;
+    const isSame =
+      mesh.geometry === geometry &&
+      mesh.material === this.material &&
+      geometry.attributes.position === this.position &&
+      this.readSwitches() === this.switches &&
+      this.countEdits() === this.edits &&
+      this.pollMaterials(thorough) === this.materialVersions;
+    return isSame && !thorough ? 0 : this.examine();
+  }
+
+  dispose(): void {
+    for (const watch of this.materials) this.watches.release(watch);
+  }
+
+  private examine(): number {
+    const { mesh } = this;
+    const swapped = !watchesAll(this.materials, (this.material = mesh.material));
+    if (swapped) this.swapMaterials();
+    const materialVersions = this.pollMaterials(false);
+    const switches = this.readSwitches();
+    let change =
+      swapped || materialVersions !== this.materialVersions || switches !== this.switches ? Change.material : 0;
+    this.materialVersions = materialVersions;
+    this.switches = switches;
+
+    const layoutKey = this.hashLayout();
+    if (layoutKey !== this.layoutKey || this.countEdits() !== this.edits) {
+      if (this.geometry) (this.unrest ??= new Unrest()).note(this.watches.clock.now);
+      const { instanceMatrix = null, instanceColor = null } = mesh as Partial<InstancedMesh>;
+      const attributes = [...listAttributes(mesh.geometry), instanceMatrix, instanceColor];
+      this.buffers = shareList(attributes.flatMap((attribute) => (attribute ? [bufferOf(attribute)] : [])));
+      this.geometry = mesh.geometry;
+      this.position = mesh.geometry.attributes.position;
+      this.layoutKey = layoutKey;
+      this.edits = this.countEdits();
+      this.geometryKey = this.fault = null;
+      change |= Change.shape;
+    }
+    if (swapped || change & Change.shape) this.runs = this.listRuns();
+
+    const refusal = this.refuse();
+    if (refusal !== this.refusal) change |= Change.shape;
+    this.refusal = refusal;
+    return change;
+  }
+
+  private swapMaterials(): void {
+    const known = this.materials;
+    const given = [this.material].flat().filter(Boolean);
+    this.materials = shareList(given.map((each) => this.watches.watch(each)));
+    for (const watch of known) this.watches.release(watch);
+  }
+
+  private pollMaterials(thorough: boolean): number {
+    let versions = 0;
+    for (let at = 0; at < this.materials.length; at++) {
+      this.materials[at].poll(thorough);
+      versions += this.materials[at].version;
+    }
+    return versions;
+  }
+
+  private readSwitches(): number {
+    const { castShadow, receiveShadow, layers } = this.mesh;
+    return (castShadow ? 1 : 0) + (receiveShadow ? 2 : 0) + (layers.mask === 1 ? 4 : 0);
+  }
+
+  private countEdits(): number {
+    let edits = this.mesh.count + Math.min(this.geometry.drawRange.count, 2 ** 29);
+    for (let at = 0; at < this.buffers.length; at++) edits += this.buffers[at].version;
+    return edits;
+  }
+
+  private hashLayout(): number {
+    const { geometry, material, instanceMatrix, instanceColor } = this.mesh as InstancedMesh;
+    hasher.reset().add(geometry.id).add(geometry.drawRange.start);
+    for (const name in geometry.attributes) hasher.add(identityOf(geometry.attributes[name]));
+    hasher.add(geometry.index ? identityOf(geometry.index) : 0);
+    hasher.add(instanceMatrix ? identityOf(instanceMatrix) : 0).add(instanceColor ? identityOf(instanceColor) : 0);
+    if (!Array.isArray(material)) return hasher.digest();
+    for (const { start, count, materialIndex = 0 } of geometry.groups) hasher.add(start).add(count).add(materialIndex);
+    return hasher.add(material.length).digest();
+  }
+
+  private listRuns(): Run[] {
+    const { geometry, material } = this.mesh;
+    const { drawRange, index, attributes } = geometry;
+    const end = Math.min(drawRange.start + drawRange.count, (index ?? attributes.position)?.count ?? 0);
+    const groups = Array.isArray(material) ? geometry.groups : [{ start: 0, count: Infinity, materialIndex: 0 }];
+    return groups.flatMap((group) => {
+      const start = Math.max(group.start, drawRange.start);
+      const count = Math.floor((Math.min(group.start + group.count, end) - start) / 3) * 3;
+      const source = Array.isArray(material) ? material[group.materialIndex ?? 0] : material;
+      const watch = this.materials.find((each) => each.material === source);
+      return watch && count > 0 ? [{ start, count, material: watch }] : [];
+    });
+  }
+
+  private refuse(): string | null {
+    const { mesh, geometry, materials } = this;
+    if (this.fault) return this.fault;
+    if (!STOCK_CLASSES.has(mesh.constructor)) return 'it is a special kind of mesh';
+    if ('isInstancedBufferGeometry' in geometry) return 'its geometry is instanced by a shader';
+    if (this.buffers.some(isOnGpuOnly)) return 'its vertices are on the GPU only';
+    if (hasRenderHook(mesh)) return 'it has a render hook';
+    if (mesh.customDepthMaterial || mesh.customDistanceMaterial) return 'it has a shadow material of its own';
+    if (this.runs.length === 0 || !geometry.attributes.position) return 'it is empty';
+    if (this.unrest?.isRestless(this.watches.clock.now)) return 'its geometry keeps changing';
+    if (materials.length > 1 && (mesh as InstancedMesh).instanceColor) return 'it tints several materials';
+    for (let at = 0; at < materials.length; at++) if (materials[at].refusal) return materials[at].refusal;
+    if (this.isDeformed) return 'isInstancedMesh' in mesh ? 'its instances have morph targets' : IS_DEFORMED;
+    if (mesh.renderOrder !== 0 || (this.isMounted && groupOrderOf(mesh) !== 0)) return 'it has a renderOrder';
+    if (mesh.layers.mask !== 1) return 'it is on other layers';
+    if (this.isMounted && !mesh.frustumCulled) return 'frustumCulled is off';
+    return null;
+  }
+}
+
+/** three sorts first by the `renderOrder` of the nearest group. */
+function groupOrderOf({ parent }: Object3D): number {
+  return !parent ? 0 : 'isGroup' in parent ? parent.renderOrder : groupOrderOf(parent);
+}
+
+function hasRenderHook({ onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow }: Mesh): boolean {
+  const stock = Mesh.prototype;
+  const hasViewHook = onBeforeRender !== stock.onBeforeRender || onAfterRender !== stock.onAfterRender;
+  return hasViewHook || onBeforeShadow !== stock.onBeforeShadow || onAfterShadow !== stock.onAfterShadow;
+}
+
+/** True when `known` watches just these materials. */
+function watchesAll(known: readonly MaterialWatch[], material: Material | Material[]): boolean {
+  if (!Array.isArray(material)) return known.length === 1 && material === known[0].material;
+  let isSame = material.length === known.length;
+  for (let at = 0; isSame && at < known.length; at++) isSame = material[at] === known[at].material;
+  return isSame;
+}
+
+function isOnGpuOnly(buffer: VertexBuffer): boolean {
+  return !buffer.array;
+}
+
+const sharedLists = new WeakMap<object, object[]>();
+
+/** An equal list that other meshes already have, if there is one, so that polling them finds it in the cache. */
+function shareList<Item extends object>(list: Item[]): Item[] {
+  const known = sharedLists.get(list[0]);
+  if (known?.length === list.length && list.every((item, at) => item === known[at])) return known as Item[];
+  if (list.length > 0) sharedLists.set(list[0], list);
+  return list;
+}

@@ -1,2 +1,0 @@
-/** Bits that say what a poll found. */
-export const Change = { pose: 1, visibility: 2, children: 4, shape: 8, look: 16 } as const;

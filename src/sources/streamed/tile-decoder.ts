@@ -1,0 +1,70 @@
+import { releaseProxy, wrap, type Remote } from 'comlink';
+import type { DecodedTile, decodeTile, TileFiles } from '../../formats/tileset/decode-tile';
+import TileWorker from './tile-worker?worker&inline';
+
+interface Hand {
+  readonly worker: Worker;
+  readonly remote: Remote<{ decodeTile: typeof decodeTile }>;
+  /** What ends each of its jobs if the worker goes. */
+  readonly jobs: Set<(tile: null) => void>;
+}
+
+/** Decodes tiles on workers, or on the page where those cannot run. */
+export class TileDecoder {
+  private readonly hands: Hand[] = [];
+  private mostHands = navigator.hardwareConcurrency > 4 ? 2 : 1;
+
+  constructor(
+    private readonly options: { createWorker?: () => Worker },
+    private readonly onWorkerFailure: () => void,
+  ) {
+    // While the first tile downloads.
+    this.hire();
+  }
+
+  async decode(files: TileFiles, signal: AbortSignal): Promise<DecodedTile> {
+    const tile = await this.decodeOnWorker(files);
+    signal.throwIfAborted();
+    return tile ?? (await import('../../formats/tileset/decode-tile')).decodeTile(files);
+  }
+
+  dispose(): void {
+    this.mostHands = 0;
+    for (const { worker, remote, jobs } of this.hands.splice(0)) {
+      worker.removeEventListener('error', this.giveUp);
+      // Or comlink would keep the calls that are never answered, and with them the tiles' files.
+      remote[releaseProxy]();
+      worker.terminate();
+      for (const end of jobs) end(null);
+    }
+  }
+
+  private decodeOnWorker(files: TileFiles): Promise<DecodedTile | null> | null {
+    if (this.hands.every(({ jobs }) => jobs.size > 0)) this.hire();
+    const hand = this.hands.toSorted((a, b) => a.jobs.size - b.jobs.size).at(0);
+    if (!hand) return null;
+    return new Promise((resolve, reject) => {
+      hand.jobs.add(resolve);
+      hand.remote
+        .decodeTile(files)
+        .then(resolve, reject)
+        .finally(() => hand.jobs.delete(resolve));
+    });
+  }
+
+  private hire(): void {
+    if (this.hands.length >= this.mostHands) return;
+    try {
+      const worker = this.options.createWorker?.() ?? new TileWorker();
+      worker.addEventListener('error', this.giveUp);
+      this.hands.push({ worker, remote: wrap(worker), jobs: new Set() });
+    } catch {
+      this.giveUp();
+    }
+  }
+
+  private readonly giveUp = (): void => {
+    this.dispose();
+    this.onWorkerFailure();
+  };
+}

@@ -1,0 +1,5 @@
+// The script of a worker that only decodes tiles, and so starts much sooner than a build worker.
+import { expose } from 'comlink';
+import { decodeTile } from '../../formats/tileset/decode-tile';
+
+expose({ decodeTile });
