@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { projectRoot } from '../source-config';
 
 export const README_EXAMPLE = /```tsx\n(.*?)```/s.exec(readFileSync(`${projectRoot}README.md`, 'utf8'))![1];
-const PEERS = ['react@19', 'react-dom@19', 'three@0.188', '@react-three/fiber@9'];
+const PEERS = ['react@19', 'react-dom@19', '@react-three/fiber@9'];
 const START_LIMIT_MS = 180_000;
 
 /** An app outside the checkout, with the package installed as a user would. */

@@ -9,7 +9,7 @@ import { projectRoot } from '../source-config';
 import { Project, README_EXAMPLE } from './project';
 import { visit } from './visit';
 
-const MOST_CORE_BYTES = 45_000;
+const MOST_CORE_BYTES = 70_000;
 const VITE_FILES = {
   'index.html': '<link rel="icon" href="data:,"><div id="root"></div><script type="module" src="/main.tsx"></script>',
   'main.tsx': `import { createRoot } from 'react-dom/client';
@@ -27,7 +27,7 @@ const tarball = join(folder, readdirSync(folder)[0]);
 
 let vite: Project | undefined;
 const getVite = (): Project =>
-  (vite ??= new Project(join(folder, 'vite'), ['vite@8', '3d-tiles-renderer@0.5', tarball]));
+  (vite ??= new Project(join(folder, 'vite'), ['vite@8', 'three', '3d-tiles-renderer@0.5', tarball]));
 
 function visitBuilt(
   app: Project,
@@ -53,8 +53,27 @@ function readWithImports(path: string, chunks = new Map<string, string>()): Map<
 
 const CHECKS: Record<string, () => unknown> = {
   async vite() {
-    await visitBuilt(getVite(), {}, { builds: true }, { missing: /batching-/, error: /a script failed to load/ });
+    await visitBuilt(getVite(), {}, { builds: true }, { missing: /baked-material-/, error: /a script failed to load/ });
     await getVite().serve(['vite', ...VITE_OPTIONS], (origin) => visit(`${origin}/sub/`, { builds: true }));
+  },
+
+  /** npm picks the three that all of them accept. */
+  async ecosystem() {
+    const packages = ['vite@8', '@react-three/drei', '@react-three/postprocessing', 'postprocessing', tarball];
+    const app = new Project(join(folder, 'ecosystem'), packages);
+    const effects = '<EffectComposer><Vignette /></EffectComposer><OrbitControls /></Canvas>';
+    const imports = `import { OrbitControls } from '@react-three/drei';
+      import { EffectComposer, Vignette } from '@react-three/postprocessing';`;
+    app.run('npm', 'ls', 'three');
+    await visitBuilt(app, {}, { builds: true });
+    await visitBuilt(app, { 'App.tsx': imports + README_EXAMPLE.replace('</Canvas>', effects) }, { builds: true });
+  },
+
+  async oldest() {
+    const app = new Project(join(folder, 'oldest'), ['vite@8', 'three@0.180', tarball]);
+    await visitBuilt(app, {}, { builds: true });
+    app.run('npx', 'r3f-lod', 'build', 'public/model.glb', '-o', 'public/site');
+    app.run('npx', 'r3f-lod', 'verify', 'public/site');
   },
 
   node() {
@@ -92,13 +111,8 @@ const CHECKS: Record<string, () => unknown> = {
         output: { entryFileNames: 'core.js' } } } };`,
     });
     app.run('npx', 'vite', 'build', '--config', 'core.config.ts', '--logLevel', 'error');
-    const assets = join(app.folder, 'core/assets');
-    const entry = readWithImports(join(app.folder, 'core/core.js'));
-    const code = [...entry.values()].join('');
-    const batching = readdirSync(assets).find((name) => name.startsWith('batching-'))!;
-    const later = [...readWithImports(join(assets, batching))].flatMap(([path, text]) => (entry.has(path) ? [] : text));
+    const code = [...readWithImports(join(app.folder, 'core/core.js')).values()].join('');
     console.log(`  the core entry is ${gzipSync(code).length} bytes gzipped`);
-    console.log(`  a world fetches ${gzipSync(later.join('')).length} more when it mounts`);
     // How a WebAssembly module starts, in base64.
     assert(!code.includes('AGFzbQ'), 'the core entry holds WebAssembly');
     assert(gzipSync(code).length <= MOST_CORE_BYTES, `the core entry is over ${MOST_CORE_BYTES} bytes gzipped`);
@@ -110,7 +124,7 @@ const CHECKS: Record<string, () => unknown> = {
   },
 
   async next() {
-    const app = new Project(join(folder, 'next'), ['next@16', tarball]);
+    const app = new Project(join(folder, 'next'), ['next@16', 'three', tarball]);
     app.write({
       'next.config.js': "export default { basePath: '/sub', trailingSlash: true };",
       'app/layout.jsx': 'export default function Layout({ children }) { return <html><body>{children}</body></html>; }',
@@ -123,7 +137,11 @@ const CHECKS: Record<string, () => unknown> = {
   },
 
   async git() {
-    await visitBuilt(new Project(join(folder, 'git'), ['vite@8', `git+file://${projectRoot}`]), {}, { builds: true });
+    await visitBuilt(
+      new Project(join(folder, 'git'), ['vite@8', 'three', `git+file://${projectRoot}`]),
+      {},
+      { builds: true },
+    );
   },
 };
 

@@ -1,4 +1,4 @@
-import { MeshDepthMaterial, MeshDistanceMaterial, type Material } from 'three';
+import { MeshDepthMaterial, MeshDistanceMaterial, RGBADepthPacking, type Material } from 'three';
 import { shallowCopy } from './internals';
 import type { MaterialSpec } from './material-spec';
 
@@ -20,7 +20,11 @@ export class MaterialVariants {
     readonly isSteady = true,
   ) {
     if (spec.surface.kind === 'mesh' || spec.surface.kind === 'proxy') return;
-    this.depthMaterial = create({ ...spec, base: new MeshDepthMaterial(), fades: false });
+    this.depthMaterial = create({
+      ...spec,
+      base: new MeshDepthMaterial({ depthPacking: RGBADepthPacking }),
+      fades: false,
+    });
     this.distanceMaterial = create({ ...spec, base: new MeshDistanceMaterial(), fades: false });
   }
 

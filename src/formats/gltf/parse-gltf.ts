@@ -39,6 +39,7 @@ export async function parseGltf(json: GltfJson, host: GltfHost): Promise<GLTF> {
     .register(specularGlossinessPlugin)
     .register((parser) => meshFeaturesPlugin(parser, readTexels));
   extendLoader?.(loader);
+  renameMeshopt(json);
   try {
     // three takes parsed JSON too, though its types do not say so. It would print the extensions that it does not know.
     return await loader.parseAsync({ ...json, extensionsRequired: [] } as never, folderUrl);
@@ -49,6 +50,13 @@ export async function parseGltf(json: GltfJson, host: GltfHost): Promise<GLTF> {
       cause,
     });
   }
+}
+
+/** Its two names differ only in what the decoder reads, and an older three knows only the first. */
+function renameMeshopt(json: GltfJson): void {
+  const [known, newer] = ['EXT_meshopt_compression', 'KHR_meshopt_compression'];
+  json.extensionsUsed &&= json.extensionsUsed.map((name) => (name === newer ? known : name));
+  for (const { extensions } of json.bufferViews ?? []) if (extensions?.[newer]) extensions[known] = extensions[newer];
 }
 
 /** Survey tools keep a model's place apart from its 32-bit vertices. */

@@ -1,6 +1,5 @@
 import {
   DoubleSide,
-  FrontSide,
   MeshBasicMaterial,
   MeshLambertMaterial,
   MeshPhongMaterial,
@@ -104,9 +103,12 @@ export class BakedShapes {
     const flags = { clipIntersection, clipShadows, fog, toneMapped };
     const key = [surface.kind, identityOf(maps), clippingPlanes && identityOf(clippingPlanes), ...Object.values(flags)];
     return this.materials.acquire(key.join(), () => {
-      // A card faces the eye whichever way a mirror winds it.
-      const side = surface.kind === 'impostor' || surface.kind === 'billboard' ? DoubleSide : FrontSide;
-      const base = Object.assign(createBase(), { clippingPlanes, side, ...flags });
+      // A card has no normals, and faces the eye whichever way a mirror winds it.
+      const asCard = (surface.kind === 'impostor' || surface.kind === 'billboard') && {
+        side: DoubleSide,
+        flatShading: true,
+      };
+      const base = Object.assign(createBase(), { clippingPlanes, ...flags }, asCard);
       return new MaterialVariants({ base, surface, palette: null }, this.createMaterial);
     });
   }

@@ -127,10 +127,11 @@ export class PoolPage extends BatchedMesh {
     camera: Camera,
     geometry: BufferGeometry,
     material: Material,
-    group: Group,
+    group?: Group,
   ): void {
-    this.fill(group as unknown as PageFill);
-    super.onBeforeRender(renderer, scene, camera, geometry, material, group);
+    // Some versions of three come here from `onBeforeShadow` too, with no group.
+    if (group) this.fill(group as unknown as PageFill);
+    super.onBeforeRender(renderer, scene, camera, geometry, material, group!);
   }
 
   override onBeforeShadow(...args: Parameters<BatchedMesh['onBeforeShadow']>): void {

@@ -1,8 +1,7 @@
 import type { Material, WebGLProgramParametersWithUniforms } from 'three';
 import { DITHER_STEPS } from '../../core/dither';
 import { DITHER_UNIT } from '../batching/instance-data';
-
-const MAIN = /void\s+main\s*\(\s*(void)?\s*\)/g;
+import { MAIN } from './hooks';
 
 const VERTEX_MAIN = /* glsl */ `
 varying float lodDither;

@@ -155,6 +155,9 @@ const EDITED_TEXT = {
   aomap_fragment: /texture2D\( aoMap, vAoMapUv \)\.r - 1\.0 \) \* aoMapIntensity/g,
 };
 
+/** Before 0.185 one stock shader has a space before the brackets. */
+export const MAIN = /void\s+main\s*\(\s*(?:void)?\s*\)/g;
+
 /** By name, what takes the place of each `#include`. */
 export type Chunks = Partial<Record<keyof typeof CHUNKS, string>>;
 

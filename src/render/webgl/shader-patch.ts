@@ -1,5 +1,5 @@
 import type { IUniform, Material } from 'three';
-import { replaceChunks, type Chunks } from './hooks';
+import { MAIN, replaceChunks, type Chunks } from './hooks';
 
 /** Changes to one stage of a stock shader. */
 export interface StagePatch {
@@ -19,7 +19,7 @@ export interface ShaderPatch {
   fragment?: StagePatch;
 }
 
-const MAIN = 'void main() {';
+const OPENING = new RegExp(`${MAIN.source}\\s*{`);
 
 /** Applies the patches in order, after any earlier ones. A later one's opening runs before an earlier one's. */
 export function patchMaterial(material: Material, patches: readonly ShaderPatch[]): Material {
@@ -33,7 +33,7 @@ export function patchMaterial(material: Material, patches: readonly ShaderPatch[
     compile(shader, renderer);
     Object.assign(shader.uniforms, ...patches.map(({ uniforms }) => uniforms));
     const patchStage = (code: string, { head = '', opening = '', chunks = {} }: StagePatch = {}): string =>
-      replaceChunks(code, chunks, shader.shaderID).replace(MAIN, `${head}\n${MAIN}\n${opening}`);
+      replaceChunks(code, chunks, shader.shaderID).replace(OPENING, (main) => `${head}\n${main}\n${opening}`);
     shader.vertexShader = patches.map(({ vertex }) => vertex).reduce<string>(patchStage, prefix + shader.vertexShader);
     shader.fragmentShader = patches
       .map(({ fragment }) => fragment)

@@ -12,12 +12,16 @@ type StartDecoder = (renderer: WebGLRenderer) => Promise<Decoder>;
 
 const WORKERS_PER_DECODER = 2;
 
+function serveFiles({ js, wasm }: { js: string; wasm: string }): LoadingManager {
+  return new LoadingManager().setURLModifier((url) => (url.endsWith('.wasm') ? wasm : js));
+}
+
 const startDraco: StartDecoder = async () => {
   const [{ DRACOLoader }, files] = await Promise.all([
     import('three/addons/loaders/DRACOLoader.js'),
     importDracoFiles(),
   ]);
-  const draco = new DRACOLoader().setDecoderPath(files).setWorkerLimit(WORKERS_PER_DECODER);
+  const draco = new DRACOLoader(serveFiles(files)).setDecoderPath('/').setWorkerLimit(WORKERS_PER_DECODER);
   return {
     attach: (loader) => loader.setDRACOLoader(draco),
     // Without the limit, a job that is still waiting would start a new worker.
@@ -27,8 +31,7 @@ const startDraco: StartDecoder = async () => {
 
 const startKtx2: StartDecoder = async (renderer) => {
   const [{ KTX2Loader }, files] = await Promise.all([import('three/addons/loaders/KTX2Loader.js'), importBasisFiles()]);
-  const manager = new LoadingManager().setURLModifier((url) => (url.endsWith('.wasm') ? files.wasm : files.js));
-  const ktx2 = new KTX2Loader(manager)
+  const ktx2 = new KTX2Loader(serveFiles(files))
     .setTranscoderPath('/')
     .setWorkerLimit(WORKERS_PER_DECODER)
     .detectSupport(renderer);

@@ -1,6 +1,5 @@
 import { Texture, type Loader } from 'three';
 import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
-import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { toRoughness } from '../../formats/gltf/specular-glossiness';
 import { isKtx2 } from '../../formats/is-ktx2';
 import { nameOfUrl } from './answer';
@@ -51,7 +50,10 @@ export function resourcesPlugin(parser: GLTFParser, request: ResourceRequest): G
     }
     const bytes: ArrayBuffer = await (uri ? fetchBytes(uri) : parser.getDependency('bufferView', bufferView!));
     const ktx2Loader = isKtx2(new Uint8Array(bytes)) && parser.options.ktx2Loader;
-    const texture = await decodeImage(bytes, mimeType, ktx2Loader || loader).catch((cause: unknown) => {
+    const decoding = ktx2Loader
+      ? new Promise<Texture>((resolve, reject) => ktx2Loader.parse(bytes, resolve, reject))
+      : decodeImage(bytes, mimeType, loader);
+    const texture = await decoding.catch((cause: unknown) => {
       throw new Error('is damaged, or in a format that this browser cannot decode. Export it again.', { cause });
     });
     if (texture.image instanceof ImageBitmap) request.onBitmap?.(texture.image);
@@ -71,8 +73,6 @@ export function resourcesPlugin(parser: GLTFParser, request: ResourceRequest): G
 }
 
 async function decodeImage(bytes: ArrayBuffer, type: string | undefined, loader: Loader): Promise<Texture> {
-  if ('isKTX2Loader' in loader)
-    return new Promise((resolve, reject) => (loader as unknown as KTX2Loader).parse(bytes, resolve, reject));
   if ('isImageBitmapLoader' in loader) return toTexture(await decodeBitmap(new Uint8Array(bytes), type));
   // A plugin's own loader, or three's for browsers without sound image bitmaps.
   const url = URL.createObjectURL(toImageBlob(new Uint8Array(bytes), type));

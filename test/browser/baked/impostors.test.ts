@@ -19,6 +19,7 @@ import {
   EquirectangularReflectionMapping,
   PointLight,
   Quaternion,
+  REVISION,
   SphereGeometry,
   SpotLight,
   Vector3,
@@ -229,7 +230,7 @@ test.each([{}, { reversedDepthBuffer: true }])('lets no page shine through its s
   const smooth = studio.compare(oak(), drawn, skyDrawnLast);
   for (const { actual } of [frayed, smooth]) expect(sumOf(actual, 3)).toBeCloseTo(studio.sizePx ** 2, -0.5);
   expect(countChanged(smooth.actual, smooth.expected, 50)).toBeLessThan(
-    0.8 * countChanged(frayed.actual, frayed.expected, 50),
+    (Number(REVISION) > 180 ? 0.8 : 0.85) * countChanged(frayed.actual, frayed.expected, 50),
   );
 
   expect(sumOf(studio.picture(), 3)).toBe(0);

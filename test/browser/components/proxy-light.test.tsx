@@ -1,8 +1,6 @@
-import { useThree } from '@react-three/fiber';
 import { ScreenLOD } from 'r3f-lod';
-import { useMemo, type ReactNode } from 'react';
-import { Color, Mesh, MeshLambertMaterial, MeshPhongMaterial, MeshStandardMaterial, Scene } from 'three';
-import { LightProbeGridWebGL } from 'three/addons/lighting/LightProbeGridWebGL.js';
+import { type ReactNode } from 'react';
+import { Mesh, MeshLambertMaterial, MeshPhongMaterial, MeshStandardMaterial } from 'three';
 import { RectAreaLightUniformsLib } from 'three/addons/lights/RectAreaLightUniformsLib.js';
 import { expect, test } from 'vitest';
 import { createBuilding } from '../../../scenes/park/building';
@@ -53,22 +51,15 @@ test.each<[string, ReactNode, TestStageOptions?]>([
 
 RectAreaLightUniformsLib.init();
 
-/** A grid of light probes under an orange sky. */
-function Probes() {
-  const renderer = useThree((state) => state.gl);
-  const grid = useMemo(() => {
-    const probes = new LightProbeGridWebGL(200, 200, 200, 2, 2, 2);
-    probes.bake(renderer, Object.assign(new Scene(), { background: new Color('#c84') }));
-    return probes;
-  }, [renderer]);
-  return <primitive object={grid} />;
-}
-
 test.each([
   ['Lambert', MeshLambertMaterial, NOON],
   ['Phong', MeshPhongMaterial, <spotLight position={[10, 90, 30]} intensity={20_000} />],
   ['standard', MeshStandardMaterial, <rectAreaLight args={['#fff', 3, 200, 200]} position={[0, 20, 120]} />],
-  ['probe-lit', MeshStandardMaterial, <Probes />],
+  [
+    'probe-lit',
+    MeshStandardMaterial,
+    <lightProbe sh-coefficients-1={[1, 0.6, 0.3]} sh-coefficients-0={[2, 1.2, 0.6]} />,
+  ],
 ])('the recesses of a %s proxy are lit by any kind of light', async (_name, Material, light) => {
   const camera = { fov: 8, position: [300, 300, 600] as const, near: 10, far: 2000 };
   const world = await openWorld({ ...VIEW, gl: { antialias: true }, camera });
