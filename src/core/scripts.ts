@@ -3,6 +3,11 @@ export function explainScriptFailure(loss: string, cause: unknown): Error {
   return new Error(`r3f-lod: ${loss}, as a script failed to load. Check the network, and reload the page.`, { cause });
 }
 
+/** For work in a worker, whose failure is explained by whoever ordered it. */
+export function failForScript(cause: unknown): never {
+  throw new Error('a script failed to load. Check the network, and reload the page.', { cause });
+}
+
 /** Something that only some worlds need, so that its code is fetched once it is wanted. */
 export interface Lazy<Thing> {
   readonly loaded: Thing | null;

@@ -3,7 +3,7 @@ import { BufferAttribute, type BufferGeometry } from 'three';
 import type { Builder } from '../worker/builder';
 import { joinRuns, type SkinnedLevel, type Rig } from '../levels/skinned/skinned-model';
 import type { Draw, DrawLevel } from '../render/draw';
-import { describeSlots, readTextures, type DescribedSlots } from '../sources/built/source-material';
+import { describeMaterials, readTextures, type DescribedMaterials } from '../sources/built/source-material';
 import type { WorkerPool, WorkerTask } from '../worker/worker-pool';
 import { bufferOf } from '../graph/watch/attributes';
 import type { MeshWatch } from '../graph/watch/mesh-watch';
@@ -44,7 +44,7 @@ export class SkinnedBuild implements WorkerTask {
   levels: PosedLevel[] = [];
   failure: Error | null = null;
   private readonly triangles: number;
-  private input: { shape: SkinnedShape; described: DescribedSlots } | null;
+  private input: { shape: SkinnedShape; described: DescribedMaterials } | null;
 
   constructor(
     { mesh, runs, triangles }: MeshWatch,
@@ -52,8 +52,7 @@ export class SkinnedBuild implements WorkerTask {
     private readonly workers: WorkerPool,
     private readonly backend: Backend,
   ) {
-    const slots = runs.map(({ material }) => ({ material, castShadow: false, receiveShadow: false }));
-    this.input = { shape, described: describeSlots(slots, null) };
+    this.input = { shape, described: describeMaterials(runs.map(({ material }) => material)) };
     this.geometry = mesh.geometry.clone();
     this.triangles = triangles;
     workers.add(this);

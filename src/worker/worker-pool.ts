@@ -1,18 +1,13 @@
-import { releaseProxy, wrap, type Remote } from 'comlink';
+import type { Remote } from 'comlink';
 import type { Builder } from './builder';
+import type { BuildWorker } from './start-worker';
+import { failForScript } from '../core/scripts';
 
 export interface WorkerTask {
   /** The most useful goes first. It is asked each time a worker comes free. */
   usefulness(): number;
   run(builder: Remote<Builder>, signal: AbortSignal): Promise<void>;
   fail(error: Error): void;
-}
-
-interface Hand {
-  readonly builder: Remote<Builder>;
-  /** Rejects when the worker cannot start, or dies. */
-  readonly failure: Promise<never>;
-  dismiss(): void;
 }
 
 const MOST_WORKERS = 6;
@@ -23,7 +18,7 @@ const IDLE_MS = 3000;
 export class WorkerPool {
   private readonly waiting = new Set<WorkerTask>();
   private readonly running = new Map<WorkerTask, AbortController>();
-  private readonly idle: Hand[] = [];
+  private readonly idle: BuildWorker[] = [];
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** `options` is read each time a worker starts. */
@@ -56,7 +51,7 @@ export class WorkerPool {
 
   private endIdleWorkers(): void {
     clearTimeout(this.idleTimer);
-    for (const hand of this.idle.splice(0)) hand.dismiss();
+    for (const worker of this.idle.splice(0)) worker.dismiss();
   }
 
   private dispatch(): void {
@@ -74,38 +69,20 @@ export class WorkerPool {
 
   private async run(task: WorkerTask, signal: AbortSignal): Promise<void> {
     const cancelled = new Promise((resolve) => signal.addEventListener('abort', resolve));
-    let hand = this.idle.pop();
+    let worker = this.idle.pop();
     try {
-      hand ??= await this.hire();
-      if (!signal.aborted) await Promise.race([task.run(hand.builder, signal), hand.failure, cancelled]);
+      worker ??= await (await import('./start-worker').catch(failForScript)).startWorker(this.options.createWorker);
+      if (!signal.aborted) await Promise.race([task.run(worker.builder, signal), worker.failure, cancelled]);
       signal.throwIfAborted();
-      this.idle.push(hand);
+      this.idle.push(worker);
       clearTimeout(this.idleTimer);
       this.idleTimer = setTimeout(() => this.endIdleWorkers(), IDLE_MS);
     } catch (error) {
-      hand?.dismiss();
+      worker?.dismiss();
       if (!signal.aborted) task.fail(error as Error);
     }
     this.running.delete(task);
     this.dispatch();
     this.onDone();
-  }
-
-  private async hire(): Promise<Hand> {
-    const worker = this.options.createWorker?.() ?? new (await import('./?worker&inline')).default();
-    const failure = new Promise<never>((_resolve, reject) => {
-      worker.addEventListener('error', ({ message = 'it could not start' }) => {
-        const cure = 'If a content security policy forbids blob: workers, pass createWorker to <LODWorld>.';
-        reject(new Error(`the worker failed (${message}). ${cure}`));
-      });
-    });
-    failure.catch(() => {});
-    const builder = wrap<Builder>(worker);
-    const dismiss = (): void => {
-      // Or comlink would keep a call that is never answered, and with it the task and its model.
-      builder[releaseProxy]();
-      worker.terminate();
-    };
-    return { builder, failure, dismiss };
   }
 }

@@ -3,7 +3,7 @@ import { SOLID } from '../dither';
 import type { DrawList } from '../draw-list';
 import { MIRRORED, type Placements } from '../placements';
 import { type SelectableLevel } from '../region';
-import { OUTSIDE, type View } from '../view';
+import type { View } from '../view';
 import type { DepthTiles } from './depth-tiles';
 import { OccluderPainter } from './occluder-painter';
 import { OutlineFiller } from './outline-filler';
@@ -12,7 +12,7 @@ import type { ScreenBox } from './screen-box';
 import type { Sweep } from './sweep';
 import { Wall, type DrawnWalls } from './walls';
 import type { Box } from '../box';
-import { gatherPatch, PATCH_TRIANGLES, type Patches } from './patches';
+import type { Patches } from './patches';
 
 /** Some triangles of a level, as they are drawn. */
 export interface Surface {
@@ -30,10 +30,25 @@ export interface OccludingLevel extends SelectableLevel {
   readonly walls?: DrawnWalls;
 }
 
+/**
+ * For deciding what to download: painting heavy levels takes longer than drawing what they hide, but much less than
+ * fetching it. Everything is then painted with its depth.
+ */
+export interface Thorough {
+  /** In triangles. */
+  readonly budget: number;
+  /** `bounds` are those of the surface's region, in the placement `id`. */
+  paint(
+    surface: Surface,
+    place: { faces: number; id: number; bounds: Readonly<Box> },
+    box: ScreenBox,
+    occluders: Occluders,
+  ): void;
+}
+
 /** Smaller things hide too little to be worth painting, and so do denser ones. */
 const LEAST_AREA_PX = 512;
 const LEAST_PX_PER_TRIANGLE = 100;
-const LEAST_PX_PER_TRIANGLE_IN_PATCH = 6;
 /** A frame paints at most this share of the triangles that it might save, within these limits. */
 const PAINTED_SHARE = 0.2;
 const LEAST_PAINTED = 2000;
@@ -48,7 +63,7 @@ export class Occluders {
   /** Triangles, and edges of walls, since `begin`: a measure of the cost. */
   painted = 0;
   private budget = 0;
-  private isThorough = false;
+  private thorough: Thorough | null = null;
   private view!: View;
   private readonly painter: OccluderPainter;
   private readonly filler: OutlineFiller;
@@ -64,13 +79,12 @@ export class Occluders {
     this.filler = new OutlineFiller(tiles);
   }
 
-  /** With a `thoroughBudget` of triangles, heavy levels are painted too, a patch at a time. */
-  begin(list: DrawList, view: View, thoroughBudget: number): void {
+  begin(list: DrawList, view: View, thorough: Thorough | null): void {
     this.view = view;
-    this.isThorough = thoroughBudget > 0;
+    this.thorough = thorough;
     this.painted = 0;
     this.budget =
-      thoroughBudget || Math.min(MOST_PAINTED, Math.max(LEAST_PAINTED, Math.round(list.triangles * PAINTED_SHARE)));
+      thorough?.budget ?? Math.min(MOST_PAINTED, Math.max(LEAST_PAINTED, Math.round(list.triangles * PAINTED_SHARE)));
   }
 
   end(): void {
@@ -80,15 +94,15 @@ export class Occluders {
   /** For an entry that `box` has just been found to show. */
   isWorthPainting(list: DrawList<OccludingLevel>, entry: number, box: ScreenBox): boolean {
     const { walls, triangles } = list.levels[entry];
-    const leastPx = Math.max(LEAST_AREA_PX, this.isThorough ? 0 : triangles * LEAST_PX_PER_TRIANGLE);
+    const leastPx = Math.max(LEAST_AREA_PX, this.thorough ? 0 : triangles * LEAST_PX_PER_TRIANGLE);
     return !walls && box.rect.areaPx >= leastPx && isSolid(list, entry);
   }
 
   /** In the turn that the sweep gave it. */
   paint(list: DrawList<OccludingLevel>, entry: number, box: ScreenBox): void {
-    const { placements, sweep, isThorough } = this;
+    const { placements, sweep, thorough } = this;
     const { draws, triangles } = list.levels[entry];
-    if (this.painted + (isThorough ? 0 : triangles) > this.budget || !this.tiles.focusOn(box.rect)) return;
+    if (this.painted + (thorough ? 0 : triangles) > this.budget || !this.tiles.focusOn(box.rect)) return;
     const id = list.placements[entry];
     placements.getMatrix(id, toClip).premultiply(box.toClip);
     this.tiles.isPassed = sweep.isShallow(box, sweep.world);
@@ -96,7 +110,7 @@ export class Occluders {
       const { opaqueFaces, positions, indices } = draws[at];
       if (opaqueFaces === null) continue;
       const faces = placements.flags[id] & MIRRORED ? 0 - opaqueFaces : opaqueFaces;
-      if (isThorough) this.paintPatches(draws[at], faces, id, list.regions[entry].bounds, box);
+      if (thorough) thorough.paint(draws[at], { faces, id, bounds: list.regions[entry].bounds }, box, this);
       else this.paintTriangles(positions, indices, faces);
     }
   }
@@ -114,26 +128,8 @@ export class Occluders {
     if (this.painted < this.budget) this.painted += this.placedWalls[kind].paint(row);
   }
 
-  /** Nearest first. A surface that has no patches is one, within the bounds of its region. */
-  private paintPatches(surface: Surface, faces: number, id: number, bounds: Readonly<Box>, box: ScreenBox): void {
-    const { positions, indices, patches } = surface;
-    const { placements, view } = this;
-    const boxes = patches?.boxes ?? Float32Array.from(bounds);
-    const locate = (patch: number): ScreenBox => box.setPlaced(placements, id, boxes.subarray(6 * patch));
-    const distances = new Map<number, number>();
-    for (let patch = 0; 6 * patch < boxes.length; patch++)
-      if (view.classify(locate(patch)) !== OUTSIDE) distances.set(patch, box.measureFrom(view.eye).distance);
-
-    const triangles = Math.min(patches ? PATCH_TRIANGLES : Infinity, indices.length / 3);
-    for (const [patch] of [...distances].sort(([, a], [, b]) => a - b)) {
-      if (this.painted + triangles > this.budget + PATCH_TRIANGLES) return;
-      if (locate(patch).isHidden() || box.rect.areaPx < triangles * LEAST_PX_PER_TRIANGLE_IN_PATCH) continue;
-      if (patches) this.paintTriangles(...gatherPatch(positions, indices, patches.triangles, patch), faces);
-      else this.paintTriangles(positions, indices, faces);
-    }
-  }
-
-  private paintTriangles(positions: Float32Array, indices: Uint32Array, faces: number): void {
+  /** Those of the entry that is being painted. */
+  paintTriangles(positions: Float32Array, indices: Uint32Array, faces: number): void {
     this.painter.paint(positions, indices, toClip.elements, faces);
     this.painted += indices.length / 3;
   }

@@ -2,7 +2,7 @@ import type { DrawList } from '../draw-list';
 import type { Population } from '../population';
 import type { Selection } from '../selection';
 import { DepthTiles } from './depth-tiles';
-import { Occluders, type OccludingLevel } from './occluders';
+import { Occluders, type OccludingLevel, type Thorough } from './occluders';
 import { ScreenBox } from './screen-box';
 import { Sweep } from './sweep';
 import type { Box } from '../box';
@@ -41,15 +41,11 @@ export class Occlusion {
     return this.occluders.painted + Math.floor(this.tiles.visits / TILES_PER_TRIANGLE);
   }
 
-  /**
-   * A `thoroughBudget` of triangles is for deciding what to download: painting heavy levels takes longer than drawing
-   * what they hide, but much less than fetching it. All is then painted with its depth, so that `hides` can be asked.
-   */
-  cull(selection: Selection<OccludingLevel>, thoroughBudget = 0): void {
+  cull(selection: Selection<OccludingLevel>, thorough: Thorough | null = null): void {
     const { box, sweep, occluders } = this;
     const { view, list } = selection;
-    const isThorough = thoroughBudget > 0;
-    occluders.begin(list, view, thoroughBudget);
+    const isThorough = thorough !== null;
+    occluders.begin(list, view, thorough);
     if (view.eyeCount !== 1 || !(view.widthPx >= 1 && view.heightPx >= 1)) return;
     this.tiles.clear(Math.round(view.widthPx), Math.round(view.heightPx));
     box.follow(view, 1 + selection.pixelError * selection.errorScale);

@@ -9,7 +9,7 @@ import type { BakedShapes } from '../baked/baked-shapes';
 import { Batcher } from '../batching/batcher';
 import type { DrawLevel, PaintedCrowd } from '../draw';
 import { claim, RenderHooks } from './hooks';
-import { TextureReader } from './texture-reader';
+import type { TextureReader } from './texture-reader';
 import { VertexSender } from './vertex-sender';
 import { createMaterial, patchCopy } from './webgl-material';
 
@@ -24,7 +24,7 @@ export class WebGLBackend implements Backend {
   readonly patchCopy = patchCopy;
   private readonly hooks: RenderHooks;
   private readonly batcher: Batcher;
-  private readonly textureReader: TextureReader;
+  private textureReader: TextureReader | undefined;
   private readonly vertexSender: VertexSender;
 
   constructor(
@@ -36,7 +36,6 @@ export class WebGLBackend implements Backend {
     this.hooks = new RenderHooks(renderer);
     ({ first: this.first, last: this.last } = this.hooks);
     this.batcher = new Batcher(placements, renderer.extensions.has('WEBGL_multi_draw'));
-    this.textureReader = new TextureReader(renderer);
     this.vertexSender = new VertexSender(renderer);
     // They come with the worker, and are of no use before it has built something.
     this.bakes = scripts.lazy('billboards do not turn to the eye', async () => {
@@ -82,8 +81,9 @@ export class WebGLBackend implements Backend {
     return mayCompile && this.renderer.compileAsync(object, camera, scene as Scene);
   }
 
-  readTexture(texture: Texture, mostSizePx: number): Promise<SourceTexture> {
-    return this.textureReader.read(texture, mostSizePx);
+  async readTexture(texture: Texture, mostSizePx: number): Promise<SourceTexture> {
+    const { TextureReader } = await import('./texture-reader');
+    return (this.textureReader ??= new TextureReader(this.renderer)).read(texture, mostSizePx);
   }
 
   sweep(): void {

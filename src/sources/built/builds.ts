@@ -5,10 +5,9 @@ import type { Slot } from '../../graph/merge';
 import type { Model } from '../../graph/model';
 import type { Backend } from '../../render/backend';
 import type { Recipe } from '../../worker/builder';
-import type { WorkerPool } from '../../worker/worker-pool';
+import type { WorkerPool, WorkerTask } from '../../worker/worker-pool';
 import { Build } from './build';
-import { BuildTask } from './build-task';
-import { describeSlots } from './source-material';
+import { failForScript } from '../../core/scripts';
 
 /** What one user would have a model's levels made from. */
 export interface BuildOrder {
@@ -53,7 +52,7 @@ export class Builds extends SharedPool<number, Build> {
 
   /** The build that suits an order exactly, which is begun if need be. Null when none is worth making. */
   acquireFor(order: BuildOrder, paintKey: number | null): Build | null {
-    const { model, workers } = this;
+    const { model, workers, backend } = this;
     if (!order.recipe || (order.recipe.kind === 'levels' && model.triangles < LEAST_TRIANGLES)) return null;
     const isRedone = model.triangles <= MOST_TRIANGLES_TO_REDO || order.recipe.kind === 'impostor';
     const omitted = isRedone && paintKey !== null ? new Set(order.omitted) : NONE;
@@ -67,8 +66,19 @@ export class Builds extends SharedPool<number, Build> {
     const recipe: Recipe = paintKey === null ? { kind: 'levels', bake: false } : order.recipe;
     return this.acquire(key, () => {
       const build = new Build({ paintKey, omitted, hasLevels: recipe.kind === 'levels' });
-      const input = { recipe, ...describeSlots(order.slots, order.isWhite ? WHITE : null) };
-      const task = new BuildTask(model, build, input, this.backend);
+      // As they are now, which is what the key says.
+      const materials = order.slots.map(({ material }) => ({
+        ...material.toBase(),
+        color: (order.isWhite ? WHITE : material.color).clone(),
+      }));
+      const task: WorkerTask = {
+        usefulness: () => model.triangles * model.copies,
+        async run(builder, signal) {
+          const { fillBuild } = await import('./fill-build').catch(failForScript);
+          await fillBuild(build, { model, recipe, materials }, builder, backend, signal);
+        },
+        fail: (cause) => model.announce(cause),
+      };
       workers.add(task);
       build.cancel = () => workers.cancel(task);
       return build;

@@ -19,7 +19,6 @@ import {
 } from '../../levels/source-model';
 import type { Traits } from '../../render/baked/baked-shapes';
 import type { StockMaterial } from '../../graph/watch/material-keys';
-import type { Slot } from '../../graph/merge';
 import type { Backend } from '../../render/backend';
 
 const SHADINGS: Record<string, SourceMaterial['shading'] | undefined> = {
@@ -41,20 +40,25 @@ const MAP_FIELDS = {
 } as const satisfies Record<MapName, keyof StockMaterial>;
 
 /** What the builder needs of a model's materials, and what its bakes take over from them. */
-export interface DescribedSlots {
+export interface DescribedMaterials {
   materials: SourceMaterial[];
   textures: Texture[];
   traits: Traits;
 }
 
-/** `color` replaces those of the materials. */
-export function describeSlots(slots: readonly Slot[], color: Color | null): DescribedSlots {
+/** A material, and the colour that it is to be built in. */
+export interface ColoredMaterial {
+  material: StockMaterial;
+  color: Color;
+}
+
+export function describeMaterials(given: readonly ColoredMaterial[]): DescribedMaterials {
   const textures: Texture[] = [];
-  const { clippingPlanes, clipIntersection, clipShadows, fog, toneMapped } = slots[0].material.material;
+  const { clippingPlanes, clipIntersection, clipShadows, fog, toneMapped } = given[0].material;
   const traits = { clippingPlanes, clipIntersection, clipShadows, fog, toneMapped };
-  const materials = slots.map(({ material: watch }) => {
-    const described = describeMaterial(watch.material, color ?? watch.color, textures);
-    return { ...described, bakeable: described.bakeable && hasTraits(watch.material, traits) };
+  const materials = given.map(({ material, color }) => {
+    const described = describeMaterial(material, color, textures);
+    return { ...described, bakeable: described.bakeable && hasTraits(material, traits) };
   });
   return { materials, textures, traits };
 }

@@ -9,6 +9,7 @@ import { Need, type Tile } from './tile';
 import type { TileCache } from './tile-cache';
 import type { TileNode } from './tile-node';
 import { isSupplied, tileAt, type SuppliedRegion, type SupplyState, type TileSupply } from './tile-supply';
+import { paintByPatches } from '../../core/occlusion/patch-painter';
 
 /** Triangles that may hide tiles: for the view, and for the guess at where the camera will be. */
 const MOST_PAINTED = 32_000;
@@ -44,7 +45,8 @@ export class Survey {
     lacks.isSurveying = false;
 
     for (const region of list.regions.slice(0, list.length)) if (isSupplied(region)) this.keepCovers(region.supply);
-    if (this.occludes) this.occlusion.cull(selection, need === Need.ahead ? MOST_PAINTED_AHEAD : MOST_PAINTED);
+    const mostPainted = need === Need.ahead ? MOST_PAINTED_AHEAD : MOST_PAINTED;
+    if (this.occludes) this.occlusion.cull(selection, paintByPatches(views.population.placements, view, mostPainted));
     for (let entry = 0; entry < list.length; entry++) {
       const [region, id, tile] = [list.regions[entry], list.placements[entry], tileAt(list, entry)];
       const lack = isSupplied(region) && lacks.find(region.supply, id);
