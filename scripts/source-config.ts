@@ -30,7 +30,7 @@ export function sourceConfig(): UserConfig {
         '@react-three/fiber',
         'comlink',
         'meshoptimizer',
-        'meshoptimizer/decoder',
+        ...['clusterizer', 'decoder', 'encoder', 'simplifier'].map((entry) => `meshoptimizer/${entry}`),
         'react',
         'react-dom',
         'react-dom/client',

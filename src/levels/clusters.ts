@@ -4,6 +4,7 @@ import type { LevelTree } from './level-tree';
 import { numberTriangles, pickTriangles } from './pick-triangles';
 import { sumTriangles, type Primitive, type SourceMaterial } from './source-model';
 import { hasRooms } from './walls/add-walls';
+import { MeshoptClusterizer } from 'meshoptimizer/clusterizer';
 
 /** A part of a large primitive that can be culled by itself. */
 export interface Cluster extends Primitive {
@@ -19,11 +20,11 @@ const PLACE_CLUSTER_TRIANGLES = 4096;
 const MOST_VERTEX_GROWTH = 1.2;
 /** In a model with rooms all primitives are cut by place, and this small, so that a wall can hide a whole cluster. */
 const ROOM_CLUSTER_TRIANGLES = 256;
-/** A triangle's normal, its centre, then its size along each axis. A cut goes by some of these. */
-const FEATURES = 9;
+const MOST_MESHLET_VERTICES = 255;
+/** A triangle's normal, then its centre. A cut goes by some of these. */
+const FEATURES = 6;
 const BY_FACING = [0, 1, 2, 3, 4, 5];
 const BY_PLACE = [3, 4, 5];
-const BY_BOUNDS = [3, 4, 5, 6, 7, 8];
 /** The model's radius counts as this much of a normal's length. */
 const PLACE_WEIGHT = 0.75;
 
@@ -45,18 +46,41 @@ export function clusterTree(
 function clusterPrimitive(primitive: Primitive, { blended, side }: SourceMaterial, isIndoors: boolean): Primitive[] {
   const count = primitive.indices.length / 3;
   if (blended || (count < LEAST_TRIANGLES && !isIndoors)) return [primitive];
+  if (isIndoors) return toMeshlets(primitive);
+  // Meshlets would be seven times as many as these clusters, and each costs the main thread.
   const features = describeTriangles(primitive);
   const cut = (by: number[], mostTriangles: number): Cluster[] =>
     divide(numberTriangles(primitive), features, by, mostTriangles).map((triangles) =>
       extract(primitive, triangles, features),
     );
-  if (isIndoors) return cut(BY_BOUNDS, ROOM_CLUSTER_TRIANGLES);
   for (const mostTriangles of side === 'front' ? FACING_CLUSTER_TRIANGLES : []) {
     const clusters = cut(BY_FACING, mostTriangles);
     const vertices = clusters.reduce((sum, { parts }) => sum + parts.length, 0);
     if (vertices <= primitive.parts.length * MOST_VERTEX_GROWTH) return clusters;
   }
   return cut(BY_PLACE, PLACE_CLUSTER_TRIANGLES);
+}
+
+function toMeshlets(primitive: Primitive): Cluster[] {
+  const buffers = MeshoptClusterizer.buildMeshletsSpatial(
+    primitive.indices,
+    primitive.attributes.position.array,
+    3,
+    MOST_MESHLET_VERTICES,
+    ROOM_CLUSTER_TRIANGLES / 2,
+    ROOM_CLUSTER_TRIANGLES,
+  );
+  const indices = new Uint32Array(primitive.indices.length);
+  let count = 0;
+  const groups = Array.from({ length: buffers.meshletCount }, (_, at) => {
+    const { vertices, triangles } = MeshoptClusterizer.extractMeshlet(buffers, at);
+    const first = count / 3;
+    for (const corner of triangles) indices[count++] = vertices[corner];
+    return Uint32Array.from({ length: triangles.length / 3 }, (_, triangle) => first + triangle);
+  });
+  const ordered = { ...primitive, indices };
+  const features = describeTriangles(ordered);
+  return groups.map((triangles) => extract(ordered, triangles, features));
 }
 
 function describeTriangles({ attributes, indices }: Primitive): Float32Array {
@@ -73,8 +97,6 @@ function describeTriangles({ attributes, indices }: Primitive): Float32Array {
       features[to + axis] =
         (p[b + u] - p[a + u]) * (p[c + v] - p[a + v]) - (p[b + v] - p[a + v]) * (p[c + u] - p[a + u]);
       features[to + 3 + axis] = (p[a + axis] + p[b + axis] + p[c + axis]) * scale;
-      features[to + 6 + axis] =
-        3 * scale * (Math.max(p[a + axis], p[b + axis], p[c + axis]) - Math.min(p[a + axis], p[b + axis], p[c + axis]));
     }
     const length = Math.hypot(features[to], features[to + 1], features[to + 2]) || 1;
     for (let axis = 0; axis < 3; axis++) features[to + axis] /= length;

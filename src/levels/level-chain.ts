@@ -53,7 +53,7 @@ export function* coarsen(
     distance: error,
     estimate: 0,
   };
-  if (start.mesh !== source) judge.addStandIn(pictureMesh(finer.tree, appearance), error);
+  if (start.mesh !== source) judge.addSubstitute(pictureMesh(finer.tree, appearance), error);
   for (
     let triangles = countTriangles(start.mesh);
     triangles > LEAST_TRIANGLES;
@@ -66,7 +66,7 @@ export function* coarsen(
     const subject = pictureMesh(level.tree, appearance);
     error = judge.findPassingSize(subject, level.distance);
     if (error > errorLimit) return;
-    judge.addStandIn(subject, error);
+    judge.addSubstitute(subject, error);
     yield { mesh: level.tree.mesh, error };
     finer = level;
   }

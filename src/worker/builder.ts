@@ -11,6 +11,7 @@ import { partInterior } from '../levels/part-interior';
 import type { Primitive, SourceModel } from '../levels/source-model';
 import { decodeTile } from '../formats/tileset/decode-tile';
 import { addWalls } from '../levels/walls/add-walls';
+import { MeshoptClusterizer } from 'meshoptimizer/clusterizer';
 
 /** What to make of a model: a tree of levels, with or without bakes, or its impostor alone. */
 export type Recipe = { kind: 'levels'; bake: boolean } | { kind: 'impostor'; resolutionPx?: number; views?: number };
@@ -31,6 +32,7 @@ export class Builder {
     if (recipe.kind === 'levels') {
       const { materials } = model;
       const tree = await buildLevelTree(model, { bake: recipe.bake, copies });
+      await MeshoptClusterizer.ready;
       return clusterTree(partInterior(addWalls(shrinkEvenSurfaces(tree), materials), materials), materials);
     }
     const { resolutionPx, views } = recipe;

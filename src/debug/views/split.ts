@@ -12,7 +12,7 @@ export function showSource(world: World, share: { readonly current: number }): (
   const { population } = world;
   const { renderer } = world.backend;
   const { rule } = world.views.selector;
-  // To the kit a twin is a camera like a mirror's, so the main view's levels and figures are left as they are.
+  // To the kit the second camera is a camera like a mirror's, so the main view's levels and figures are left as they are.
   const twins = new WeakMap<Camera, Camera>();
 
   const stop = afterEachFrame(world, () => {

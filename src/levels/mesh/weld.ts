@@ -1,19 +1,20 @@
 import { countVertices, extractMesh, type JoinedMesh } from './joined-mesh';
+import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 
 /** Merges vertices that agree in everything, part and material included. The mesh draws exactly as before. */
 export function weld(mesh: JoinedMesh): JoinedMesh {
-  const firstEqual = findFirstEqual(mesh, mesh.layout.stride);
+  const firstEqual = findFirstEqual(mesh);
   const indices = new Uint32Array(mesh.indices.length);
   for (let at = 0; at < indices.length; at++) indices[at] = firstEqual[mesh.indices[at]];
   return extractMesh(mesh, indices);
 }
 
 /** For each vertex, the first one at the same position. */
-export function findPoints(mesh: JoinedMesh): Uint32Array {
-  return findFirstEqual(mesh, 3);
+export function findPoints({ vertices, layout }: JoinedMesh): Uint32Array {
+  return MeshoptSimplifier.generatePositionRemap(vertices, layout.stride);
 }
 
-function findFirstEqual(mesh: JoinedMesh, comparedItems: number): Uint32Array {
+function findFirstEqual(mesh: JoinedMesh): Uint32Array {
   const { stride } = mesh.layout;
   const bits = new Int32Array(mesh.vertices.buffer, mesh.vertices.byteOffset, mesh.vertices.length);
   const firstEqual = new Uint32Array(countVertices(mesh));
@@ -21,7 +22,7 @@ function findFirstEqual(mesh: JoinedMesh, comparedItems: number): Uint32Array {
   const mask = table.length - 1;
   for (let vertex = 0, at = 0; vertex < firstEqual.length; vertex++, at += stride) {
     let hash = 0;
-    for (let item = 0; item < comparedItems; item++) {
+    for (let item = 0; item < stride; item++) {
       hash = Math.imul(hash ^ bits[at + item] ^ (bits[at + item] >>> 17), 0x5bd1e995);
       hash ^= hash >>> 15;
     }
@@ -29,8 +30,8 @@ function findFirstEqual(mesh: JoinedMesh, comparedItems: number): Uint32Array {
       if (table[slot] < 0) table[slot] = vertex;
       const other = table[slot] * stride;
       let item = 0;
-      while (item < comparedItems && bits[at + item] === bits[other + item]) item++;
-      if (item < comparedItems) continue;
+      while (item < stride && bits[at + item] === bits[other + item]) item++;
+      if (item < stride) continue;
       firstEqual[vertex] = table[slot];
       break;
     }

@@ -35,7 +35,7 @@ const LEAST_SOURCE_PX = 6;
 const CLEAR_PASS = 0.25;
 const CLEAR_FAIL = 3;
 const LEAST_DIRECTIONS = 4;
-const STAND_IN_ERROR_PX = 0.2;
+const SUBSTITUTE_ERROR_PX = 0.2;
 /** Not a quarter or a half, which would move the samples onto each other's columns. */
 const SHIMMER_SHIFT_PX = 0.4;
 /** Primes that shuffle directions and spots, so that the first few of each are far apart too. */
@@ -68,7 +68,7 @@ export class Judge {
   }
 
   /** Lets a measured level be drawn for the source where its error is far under a pixel. Add the finest first. */
-  addStandIn(subject: Subject, error: number): void {
+  addSubstitute(subject: Subject, error: number): void {
     this.sources.push({ subject, error });
   }
 
@@ -164,7 +164,7 @@ export class Judge {
       const wholePx = Math.ceil((2 * this.radius) / pixelSize) + 2 * RIM_PX;
       const center = wholePx <= windowPx * 1.25 ? this.center : this.spots[index];
       const view = viewFrom(this.directions[index], center, pixelSize, Math.min(wholePx, windowPx));
-      const { subject } = this.sources.findLast(({ error }) => error <= pixelSize * STAND_IN_ERROR_PX)!;
+      const { subject } = this.sources.findLast(({ error }) => error <= pixelSize * SUBSTITUTE_ERROR_PX)!;
       references[index] = { view, picture: subject(view) };
     }
     return references[index];

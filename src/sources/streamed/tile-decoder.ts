@@ -2,7 +2,7 @@ import { releaseProxy, wrap, type Remote } from 'comlink';
 import type { DecodedTile, decodeTile, TileFiles } from '../../formats/tileset/decode-tile';
 import TileWorker from './tile-worker?worker&inline';
 
-interface Hand {
+interface Thread {
   readonly worker: Worker;
   readonly remote: Remote<{ decodeTile: typeof decodeTile }>;
   /** What ends each of its jobs if the worker goes. */
@@ -11,15 +11,15 @@ interface Hand {
 
 /** Decodes tiles on workers, or on the page where those cannot run. */
 export class TileDecoder {
-  private readonly hands: Hand[] = [];
-  private mostHands = navigator.hardwareConcurrency > 4 ? 2 : 1;
+  private readonly threads: Thread[] = [];
+  private mostThreads = navigator.hardwareConcurrency > 4 ? 2 : 1;
 
   constructor(
     private readonly options: { createWorker?: () => Worker },
     private readonly onWorkerFailure: () => void,
   ) {
     // While the first tile downloads.
-    this.hire();
+    this.startThread();
   }
 
   async decode(files: TileFiles, signal: AbortSignal): Promise<DecodedTile> {
@@ -29,8 +29,8 @@ export class TileDecoder {
   }
 
   dispose(): void {
-    this.mostHands = 0;
-    for (const { worker, remote, jobs } of this.hands.splice(0)) {
+    this.mostThreads = 0;
+    for (const { worker, remote, jobs } of this.threads.splice(0)) {
       worker.removeEventListener('error', this.giveUp);
       // Or comlink would keep the calls that are never answered, and with them the tiles' files.
       remote[releaseProxy]();
@@ -40,24 +40,24 @@ export class TileDecoder {
   }
 
   private decodeOnWorker(files: TileFiles): Promise<DecodedTile | null> | null {
-    if (this.hands.every(({ jobs }) => jobs.size > 0)) this.hire();
-    const hand = this.hands.toSorted((a, b) => a.jobs.size - b.jobs.size).at(0);
-    if (!hand) return null;
+    if (this.threads.every(({ jobs }) => jobs.size > 0)) this.startThread();
+    const thread = this.threads.toSorted((a, b) => a.jobs.size - b.jobs.size).at(0);
+    if (!thread) return null;
     return new Promise((resolve, reject) => {
-      hand.jobs.add(resolve);
-      hand.remote
+      thread.jobs.add(resolve);
+      thread.remote
         .decodeTile(files)
         .then(resolve, reject)
-        .finally(() => hand.jobs.delete(resolve));
+        .finally(() => thread.jobs.delete(resolve));
     });
   }
 
-  private hire(): void {
-    if (this.hands.length >= this.mostHands) return;
+  private startThread(): void {
+    if (this.threads.length >= this.mostThreads) return;
     try {
       const worker = this.options.createWorker?.() ?? new TileWorker();
       worker.addEventListener('error', this.giveUp);
-      this.hands.push({ worker, remote: wrap(worker), jobs: new Set() });
+      this.threads.push({ worker, remote: wrap(worker), jobs: new Set() });
     } catch {
       this.giveUp();
     }

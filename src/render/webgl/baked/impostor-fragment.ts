@@ -14,7 +14,7 @@ const RECEIVER_BIAS_TEXELS = '1.0';
 const BLEND_VIEWS = /* glsl */ `
   struct LodSeen { vec4 color; vec3 normal; vec3 surface; vec3 emission; float along; };
 
-  void lodLook(vec4 view, vec2 middle, vec3 ray, float mipmap, vec2 reach, vec2 texel, inout LodSeen seen) {
+  void lodReadView(vec4 view, vec2 middle, vec3 ray, float mipmap, vec2 reach, vec2 texel, inout LodSeen seen) {
     if (view.w == 0.0) return;
     vec3 right = lodRightOf(view.xyz);
     mat3 frame = mat3(right, cross(view.xyz, right), view.xyz);
@@ -49,9 +49,9 @@ const FIND_SURFACE = /* glsl */ `
   vec2 lodTexel = 1.0 / vec2(textureSize(lodColorMap, 0));
   vec3 lodRay = lodEye.xyz - lodCardPoint * lodEye.w;
   LodSeen lodSeen = LodSeen(vec4(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
-  lodLook(lodViewA, lodMiddlesAB.xy, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
-  lodLook(lodViewB, lodMiddlesAB.zw, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
-  lodLook(lodViewC, lodMiddleC, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
+  lodReadView(lodViewA, lodMiddlesAB.xy, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
+  lodReadView(lodViewB, lodMiddlesAB.zw, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
+  lodReadView(lodViewC, lodMiddleC, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
 
   float lodToMean = 1.0 / max(lodSeen.color.a, 1e-4);
   vec4 lodColor = vec4(lodSeen.color.rgb * lodToMean, lodSharpen(lodSeen.color.a, lodFootprint));
