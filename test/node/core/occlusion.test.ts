@@ -1,3 +1,4 @@
+import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import {
   BoxGeometry,
   DoubleSide,
@@ -30,6 +31,8 @@ import type { Region } from '../../../src/core/region';
 import { Selection } from '../../../src/core/selection';
 import type { SourceMaterial } from '../../../src/levels/source-model';
 import { findWalls } from '../../../src/levels/walls/find-walls';
+
+await MeshoptSimplifier.ready;
 
 const SIZE_PX = 300;
 const OPAQUE = { blended: false, alphaTest: 0, side: 'front' } as SourceMaterial;
