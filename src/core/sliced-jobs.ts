@@ -46,6 +46,11 @@ export class SlicedJobs {
     if (this.queue.delete(job)) job.return();
   }
 
+  /** Runs a job to its end, out of turn. */
+  finish(job: Steps): void {
+    if (this.queue.delete(job)) runToEnd(job);
+  }
+
   /** Does a slice now, so that a small model is ready in its first frame. */
   workInFrame(): void {
     if (this.queue.size > 0) this.work(this.isBehind ? SHORT_SLICE_MS : SLICE_MS);

@@ -48,8 +48,10 @@ export interface LODState extends LODSettings {
   fov: number | null;
   /** Published a few times a second, and on settling. */
   stats: LODStats;
-  /** True when nothing is left to build, load or fade for the last frame's view. */
+  /** True when the last frame is final: nothing is left to build, load or fade, and no change waits to be drawn. */
   settled: boolean;
+  /** Resolves once `settled` is true of the scene and the camera as they are now. */
+  whenSettled(): Promise<void>;
   /** Validates and merges. A key that is `undefined` goes back to its default. */
   configure(settings: Partial<LODSettings>): void;
   /** Sets the active perspective camera's vertical field of view. */
@@ -58,9 +60,12 @@ export interface LODState extends LODSettings {
 
 export type LODStore = StoreApi<LODState>;
 
+/** @internal For each store that has a world: has that look for changes by ref, which only a frame would find. */
+export const changeFinders = new WeakMap<LODStore, () => void>();
+
 /** Makes a store to pass to `<LODWorld store>`, so that code outside the canvas can reach the state. */
 export function createLODStore(settings: Partial<LODSettings> = {}): LODStore {
-  return createStore<LODState>((set, get) => ({
+  return createStore<LODState>((set, get, store) => ({
     ...DEFAULT_SETTINGS,
     ...mergeSettings(DEFAULT_SETTINGS, settings),
     fov: null,
@@ -80,6 +85,16 @@ export function createLODStore(settings: Partial<LODSettings> = {}): LODStore {
       progress: { done: 0, total: 0 },
     },
     settled: false,
+    whenSettled: () =>
+      new Promise((resolve) => {
+        changeFinders.get(store)?.();
+        if (get().settled) return resolve();
+        const unsubscribe = store.subscribe(({ settled }) => {
+          if (!settled) return;
+          unsubscribe();
+          resolve();
+        });
+      }),
     configure: (changes) => set(mergeSettings(get(), changes)),
     setFov: (degrees) => {
       if (!(degrees > 0 && degrees < 180)) {

@@ -29,6 +29,8 @@ function* hashBuffer(buffer: VertexBuffer): Steps<number> {
   const { array, version } = buffer;
   const known = bufferKeys.get(buffer);
   if (known?.version === version) return known.key;
+  // It was freed after the mesh was last looked at, and the merge will find that out.
+  if (!array) return 0;
   const words =
     array.BYTES_PER_ELEMENT < 4 ? array : new Int32Array(array.buffer, array.byteOffset, array.byteLength / 4);
   const hasher = new Hasher().addText(array.constructor.name).add(array.length);

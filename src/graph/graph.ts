@@ -7,7 +7,7 @@ import { Layout } from './layout';
 import { findLevelSets } from './level-set';
 import { Planner, type Merger } from './planner';
 import type { User } from './user';
-import type { MaterialWatches } from './watch/material-watch';
+import type { Watches } from './watch/watches';
 import type { Clock } from '../core/clock';
 
 /** A graph of the user's, sorted into pieces that the kit draws and loose things that three draws. It follows the graph. */
@@ -33,11 +33,11 @@ export class Graph {
     object: Object3D,
     readonly isMounted: boolean,
     readonly authored: AuthoredThresholds | null,
-    materials: MaterialWatches,
+    watches: Watches,
     merger: Merger | null,
   ) {
-    this.root = new NodeWatch(object, null, isMounted, materials);
-    this.clock = materials.clock;
+    this.root = new NodeWatch(object, null, isMounted, watches);
+    this.clock = watches.clock;
     this.planner = merger && new Planner(this, merger.jobs, merger.models);
     this.layout = new Layout(merger && isMounted ? merger.claim : null, () => this.planner?.request());
     this.followStructure();
@@ -63,6 +63,10 @@ export class Graph {
     if (this.restructured.length > 0) this.followChildren();
     this.layout.review();
     this.wakeUsers();
+  }
+
+  finishPlanning(): void {
+    this.planner?.finish();
   }
 
   endPlanning(): void {

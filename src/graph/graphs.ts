@@ -3,7 +3,7 @@ import { SharedPool } from '../core/shared-pool';
 import type { AuthoredThresholds } from '../core/thresholds';
 import { Graph } from './graph';
 import type { Merger } from './planner';
-import type { MaterialWatches } from './watch/material-watch';
+import type { Watches } from './watch/watches';
 
 /** Makes a world's graphs. Those of the same loaded model are shared. */
 export class Graphs {
@@ -12,18 +12,18 @@ export class Graphs {
 
   /** Without a `merger`, three draws all meshes. */
   constructor(
-    readonly materials: MaterialWatches,
+    readonly watches: Watches,
     private readonly merger: Merger | null,
   ) {}
 
   create(root: Object3D, isMounted: boolean, authored: AuthoredThresholds | null): Graph {
-    const graph = new Graph(root, isMounted, authored, this.materials, this.merger);
+    const graph = new Graph(root, isMounted, authored, this.watches, this.merger);
     this.unshared.add(graph);
     return graph;
   }
 
   share(key: string, createRoot: () => Object3D, authored: AuthoredThresholds | null): Graph {
-    return this.shared.acquire(key, () => new Graph(createRoot(), false, authored, this.materials, this.merger));
+    return this.shared.acquire(key, () => new Graph(createRoot(), false, authored, this.watches, this.merger));
   }
 
   release(graph: Graph): void {
@@ -35,6 +35,6 @@ export class Graphs {
   sweep(): void {
     this.shared.sweep();
     this.merger?.models.sweep();
-    this.materials.sweep();
+    this.watches.materials.sweep();
   }
 }

@@ -1,6 +1,7 @@
 import { Box3, Matrix4, type BufferGeometry, type InstancedMesh, type Mesh } from 'three';
 import { KitMesh } from './groups';
 import { bufferOf } from './watch/attributes';
+import { isOnGpuOnly } from './watch/attributes.ts';
 import type { NodeWatch } from './watch/node-watch';
 
 const IDENTITY = new Matrix4();
@@ -22,6 +23,10 @@ export function measureNodes(nodes: readonly NodeWatch[], target = new Box3(), f
 function ownBounds({ object, mesh }: NodeWatch): Box3 | null {
   if (mesh?.posedBounds) return mesh.posedBounds;
   if (object instanceof KitMesh) return null;
+  if (mesh && isOnGpuOnly(mesh.mesh.geometry)) {
+    const { boundingBox, boundingSphere } = mesh.mesh.geometry;
+    return boundingBox ?? boundingSphere?.getBoundingBox(new Box3()) ?? null;
+  }
   if (mesh && !mesh.refusal && !('computeBoundingBox' in object)) return measurePositions(mesh.mesh.geometry);
   const holder = 'computeBoundingBox' in object ? (object as InstancedMesh) : (object as Partial<Mesh>).geometry;
   if (holder && !holder.boundingBox) holder.computeBoundingBox();

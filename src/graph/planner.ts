@@ -1,4 +1,5 @@
 import type { SlicedJobs, Steps } from '../core/sliced-jobs';
+import { isOnGpuOnly } from './watch/attributes.ts';
 import type { NodeWatch } from './watch/node-watch';
 import type { Merge, Models } from './merge';
 import { hashGeometry } from './geometry-key';
@@ -44,6 +45,11 @@ export class Planner {
   request(): void {
     this.isDue = true;
     if (!this.job) this.jobs.add((this.job = this.run()));
+  }
+
+  /** Does now what would have been spread over frames. */
+  finish(): void {
+    if (this.job) this.jobs.finish(this.job);
   }
 
   dispose(): void {
@@ -107,15 +113,21 @@ export class Planner {
 
   /** Leaves the broken meshes to three, and plans the rest again. */
   private refuse(piece: Piece, { model, members }: Merge): void {
-    const { layout, users } = this.graph;
+    const { layout } = this.graph;
     const { message, parts } = model.fault!;
     const broken = members.filter((_node, part) => parts?.has(part) ?? true);
-    for (const { mesh } of broken) mesh!.fault = mesh!.refusal = message;
-    const names = broken.slice(0, 3).map((node) => JSON.stringify(node.name || 'unnamed'));
-    for (const user of users)
-      user.fail(new Error(`r3f-lod: the mesh ${names.join(', ')} gets no levels, as ${message}.`));
+    const freed = members.filter(({ mesh }) => isOnGpuOnly(mesh!.mesh.geometry));
+    for (const { mesh } of freed) mesh!.poll(true);
+    if (freed.length === 0) this.blame(broken, message);
     if (piece.set) layout.resetSet(piece);
     else layout.drop(piece);
     this.request();
+  }
+
+  private blame(broken: readonly NodeWatch[], fault: string): void {
+    for (const { mesh } of broken) mesh!.fault = mesh!.refusal = fault;
+    const names = broken.slice(0, 3).map((node) => JSON.stringify(node.name || 'unnamed'));
+    for (const user of this.graph.users)
+      user.fail(new Error(`r3f-lod: the mesh ${names.join(', ')} gets no levels, as ${fault}.`));
   }
 }

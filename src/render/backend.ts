@@ -26,6 +26,8 @@ export interface Backend {
   readonly headset: Camera | null;
 
   listen(listener: RenderListener): void;
+  /** Ends a listing that three has not: its render threw, or nothing tells of the end. */
+  endListing(): void;
   /** Called when three has updated the world's matrices, as it does at the start of a render. */
   noteMatrices?(): void;
   /** Turns a list into batches. `mayGrow` must be false while another render is under way. */

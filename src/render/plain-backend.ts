@@ -45,6 +45,11 @@ export class PlainBackend implements Backend {
     this.first.children = this.listener!.beginView(null, 0);
   }
 
+  endListing(): void {
+    this.first.children = [];
+    this.listener!.endListing();
+  }
+
   prepare(view: View, list: DrawList<DrawLevel>): Batches {
     const batches = this.batcher.pack(view, list, false);
     // The same meshes serve for shadows.

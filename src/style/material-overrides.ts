@@ -32,7 +32,7 @@ interface Copies {
  */
 export class MaterialOverrides {
   private readonly copies = new Map<Material, Copies>();
-  private readonly swapped = new Map<Drawable, Override & { own: Material | Material[] }>();
+  private readonly swapped = new Map<Drawable, Override & { own: Material | Material[]; given?: unknown }>();
 
   constructor(private readonly backend: Pick<Backend, 'patchCopy'>) {}
 
@@ -42,14 +42,15 @@ export class MaterialOverrides {
     const swap = this.swapped.get(object) ?? { own: object.material, style: null, dither: SOLID };
     this.swapped.set(object, Object.assign(swap, change));
     const { own } = swap;
-    object.material = Array.isArray(own)
+    object.material = swap.given = Array.isArray(own)
       ? own.map((each) => each && this.variantOf(each, swap))
       : this.variantOf(own, swap);
   }
 
   restore(): void {
     if (this.swapped.size === 0) return;
-    for (const [drawable, { own }] of this.swapped) drawable.material = own;
+    // After a render that threw, the app may have set another.
+    for (const [drawable, { own, given }] of this.swapped) if (drawable.material === given) drawable.material = own;
     this.swapped.clear();
   }
 

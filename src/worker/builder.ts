@@ -23,6 +23,15 @@ export class Builder {
   readonly buildSkinned = buildSkinnedLevels;
   private primitives: Primitive[] = [];
 
+  /** Takes a lock for as long as the worker lives, and gives its name; null where there are no locks. */
+  holdLock(): Promise<string | null> | null {
+    if (!navigator.locks) return null;
+    const name = `r3f-lod worker ${crypto.randomUUID()}`;
+    return new Promise((resolve) => {
+      navigator.locks.request(name, () => new Promise(() => resolve(name))).catch(() => resolve(null));
+    });
+  }
+
   receive(primitive: Primitive): void {
     this.primitives.push(primitive);
   }

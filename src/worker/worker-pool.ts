@@ -19,6 +19,7 @@ export class WorkerPool {
   private readonly waiting = new Set<WorkerTask>();
   private readonly running = new Map<WorkerTask, AbortController>();
   private readonly idle: BuildWorker[] = [];
+  private readonly retried = new WeakSet<WorkerTask>();
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** `options` is read each time a worker starts. */
@@ -33,6 +34,8 @@ export class WorkerPool {
   }
 
   add(task: WorkerTask): void {
+    // As under jsdom, where all is drawn in full.
+    if (!this.options.createWorker && typeof Worker === 'undefined') return;
     this.waiting.add(task);
     // Not at once: the caller may be in the middle of a render, and more useful tasks may follow.
     if (this.waiting.size === 1) queueMicrotask(() => this.dispatch());
@@ -79,7 +82,11 @@ export class WorkerPool {
       this.idleTimer = setTimeout(() => this.endIdleWorkers(), IDLE_MS);
     } catch (error) {
       worker?.dismiss();
-      if (!signal.aborted) task.fail(error as Error);
+      // Its worker may have been killed for no fault of this task, so it gets a second.
+      const mayRetry = worker?.hasEnded && !this.retried.has(task);
+      if (mayRetry && !signal.aborted) this.waiting.add(task);
+      else if (!signal.aborted) task.fail(error as Error);
+      this.retried.add(task);
     }
     this.running.delete(task);
     this.dispatch();

@@ -10,6 +10,8 @@ export class Bypass {
   private own: Object3D[] | null = null;
   private known: Object3D[] = [];
   private unsealed: Object3D[] | null = null;
+  private unsealedCount = 0;
+  private lastUnsealed: Object3D | undefined;
 
   constructor(private readonly parent: Object3D) {}
 
@@ -27,11 +29,24 @@ export class Bypass {
     if (!isSame || !this.unsealed) this.list(children);
     this.own = children;
     this.parent.children = this.unsealed!;
+    this.unsealedCount = this.unsealed!.length;
+    this.lastUnsealed = this.unsealed!.at(-1);
   }
 
   close(): void {
-    if (this.own) this.parent.children = this.own;
+    const { own, parent } = this;
+    if (!own) return;
+    const held = parent.children;
+    parent.children = own;
     this.own = null;
+    if (held.length === this.unsealedCount && held.at(-1) === this.lastUnsealed) return;
+    // The app has edited the shorter list: in a render hook, or after a render that threw.
+    const [kept, known] = [new Set(held), new Set(own)];
+    parent.children = [
+      ...own.filter((child) => kept.has(child) || this.sealed.has(child)),
+      ...held.filter((child) => !known.has(child)),
+    ];
+    this.unsealed = null;
   }
 
   private list(children: Object3D[]): void {

@@ -1,4 +1,5 @@
 import type { Camera, Object3D } from 'three';
+import { changeFinders, type LODState } from '../core/store.ts';
 import type { RenderListener } from '../render/backend';
 import type { Pass } from '../render/passes';
 import { FovLink } from './camera-fov';
@@ -56,9 +57,9 @@ export class Frame implements RenderListener {
     const { store, views } = world;
     const unsubscribe = store.subscribe((state, before) => {
       views.settings = state;
-      const changed = (Object.keys(state) as (keyof typeof state)[]).filter((key) => state[key] !== before[key]);
-      if (changed.some((key) => key !== 'stats' && key !== 'settled')) world.redraw();
+      if (listWishes(state) !== listWishes(before)) world.redraw();
     });
+    changeFinders.set(store, () => this.findChanges());
     openWorlds.set(store, world);
     views.settings = store.getState();
     world.isOpen = true;
@@ -67,6 +68,7 @@ export class Frame implements RenderListener {
       unsubscribe();
       world.isOpen = false;
       openWorlds.delete(store);
+      changeFinders.delete(store);
       this.fov.release();
       // Its components' clean-ups run after this one, and in StrictMode it is opened again at once.
       queueMicrotask(() => world.isOpen || this.close());
@@ -75,15 +77,12 @@ export class Frame implements RenderListener {
 
   /** The kit's one frame callback. */
   tick(canvas: Canvas, seconds: number): void {
-    const { root, handles, backend } = this.world;
+    const { handles, backend } = this.world;
     // Frames that are stepped by hand may follow each other with no microtask between.
     if (this.isSweepDue) this.finish();
     this.advance((this.canvas = canvas), seconds);
-    if (!this.wasRendered) {
-      root.updateWorldMatrix(true, false);
-      root.updateMatrixWorld(true);
-      this.watch();
-    }
+    handles.nextFrame();
+    if (!this.wasRendered) this.watchAhead();
     if (!this.wasRendered || !(this.changesComeLate || handles.hasAwake || backend.headset)) this.selectEarly(canvas);
     this.wasRendered = false;
   }
@@ -111,7 +110,7 @@ export class Frame implements RenderListener {
   }
 
   private advance({ camera, size, frameloop }: Canvas, seconds: number): void {
-    const { views, clock, overrides, entrance, feeds } = this.world;
+    const { views, clock, overrides, feeds } = this.world;
     const step = Math.min(Math.max(seconds, 0), MOST_FRAME_SECONDS) || 0;
     const hasRested = frameloop === 'demand' && seconds > REST_SECONDS;
     clock.now += step;
@@ -120,7 +119,7 @@ export class Frame implements RenderListener {
     this.fov.follow(camera);
     this.advanceFades(step);
     overrides.materials.nextFrame();
-    entrance.nextFrame();
+
     if (feeds.size > 0) for (const feed of feeds) feed.beforeFrame?.(camera, size);
   }
 
@@ -139,6 +138,23 @@ export class Frame implements RenderListener {
     if (overrides.version !== version) this.advanceFades(0);
     skinned?.loaded?.follow();
     this.isSweepDue = true;
+  }
+
+  /** Without waiting for three to update the world matrices. */
+  private watchAhead(): void {
+    const { root } = this.world;
+    root.updateWorldMatrix(true, false);
+    root.updateMatrixWorld(true);
+    this.watch();
+  }
+
+  private findChanges(): void {
+    const { world, canvas } = this;
+    if (!canvas) return;
+    world.clock.thorough = true;
+    this.watchAhead();
+    canvas.camera.updateWorldMatrix(true, false);
+    if (world.views.followMain(canvas.camera, canvas.size)) world.requestFrame();
   }
 
   /** Before the render, so that the store and other frame callbacks are up to date. */
@@ -167,13 +183,14 @@ export class Frame implements RenderListener {
 
   private endSelection(): void {
     if (this.wantsFrame) this.world.invalidate();
-    this.reporter.reportUnrest();
-    this.world.requestReport();
+    this.world.isFrameDue = false;
+    this.world.reportUnrest();
   }
 
   /** Until `endListing`, the scene is as three must find it for this pass. */
   private list({ list, selection, batches }: Pass): Object3D[] {
     const { ancestry, overrides, skinned } = this.world;
+    this.world.requestReport();
     ancestry.openBypasses();
     overrides.apply(selection.view.isShadow);
     skinned?.loaded?.apply(list, overrides.materials);
@@ -185,8 +202,8 @@ export class Frame implements RenderListener {
     const { world } = this;
     if (!this.isReportDue) return;
     this.isReportDue = false;
-    // Where nothing tells of the end of a listing, or after a render that threw.
-    if (world.overrides.isApplied) this.endListing();
+
+    if (world.overrides.isApplied) world.backend.endListing();
     if (!world.isOpen) return;
     if (this.isSweepDue) world.sweep();
     this.isSweepDue = false;
@@ -220,4 +237,9 @@ export class Frame implements RenderListener {
     this.reporter.dispose();
     this.world.store.setState({ settled: false });
   }
+}
+
+/** All that the app sets in the store, as one value to compare. */
+function listWishes({ stats: _stats, settled: _settled, ...wishes }: LODState): string {
+  return JSON.stringify(wishes);
 }

@@ -29,16 +29,30 @@ export class Handles {
   /** Those that have switched to an authored level that was not being watched. */
   private readonly switched: Refreshed[] = [];
   private isSyncing = false;
+  private frame = 0;
+  private editedIn = -Infinity;
+  private isEditedEachFrame = false;
+  /** True once an edit has asked for the next frame, which spares thousands of others that. */
+  private hasAsked = false;
 
   constructor(
     private readonly clock: Clock,
     private readonly jobs: SlicedJobs,
     private readonly ancestry: Ancestry,
-    private readonly requestFrame: () => void,
+    /** `invalidate` only asks for a frame. `requestFrame` also says that the world is not settled. */
+    private readonly frames: { invalidate(): void; requestFrame(): void },
   ) {}
 
   get hasAwake(): boolean {
     return this.awake.length + this.patient.size > 0;
+  }
+
+  get hasPatient(): boolean {
+    return this.patient.size > 0;
+  }
+
+  nextFrame(): void {
+    this.frame++;
   }
 
   add(handle: Refreshed, isStatic: boolean): void {
@@ -53,16 +67,34 @@ export class Handles {
     this.unwatched.remove(handle.watch);
     this.patient.delete(handle);
     handle.isAwake = false;
-    this.requestFrame();
+    this.frames.requestFrame();
   }
 
+  /** For a change that is work: the world is not settled until a frame has taken it in. */
   wake(handle: Refreshed): void {
+    this.enlist(handle);
+    if (!this.isSyncing) this.frames.requestFrame();
+  }
+
+  /** For an edit by the app. Edits in frame after frame are an animation, which leaves the world settled. */
+  wakeForEdit(handle: Refreshed): void {
+    this.enlist(handle);
+    if (this.editedIn === this.frame && this.hasAsked) return;
+    if (this.editedIn !== this.frame) this.isEditedEachFrame = this.editedIn === this.frame - 1;
+    this.editedIn = this.frame;
+    this.hasAsked = true;
+    if (this.isEditedEachFrame) this.frames.invalidate();
+    else this.frames.requestFrame();
+  }
+
+  /** Has the next frame look at it, whenever that comes. */
+  enlist(handle: Refreshed): void {
+    if (!handle.isAwake) this.awake.push(handle);
     handle.isAwake = true;
-    if (this.awake.push(handle) === 1 && !this.isSyncing) this.requestFrame();
   }
 
   wakeInTurn(handle: Refreshed): void {
-    if (this.patient.add(handle).size === 1 && !this.isSyncing) this.requestFrame();
+    if (this.patient.add(handle).size === 1 && !this.isSyncing) this.frames.requestFrame();
   }
 
   noteSwitch(handle: Refreshed): void {
@@ -73,6 +105,7 @@ export class Handles {
   sync(): boolean {
     const { clock } = this;
     this.isSyncing = true;
+    this.hasAsked = false;
     this.switched.length = 0;
     clock.polls++;
     this.ancestry.poll();

@@ -27,11 +27,6 @@ export class Reporter {
     options.onSettled?.();
   }
 
-  /** At once, so that nobody who reads the store right after a frame takes it for the settled one before. */
-  reportUnrest(): void {
-    if (this.world.store.getState().settled && !this.world.isSettled) this.world.store.setState({ settled: false });
-  }
-
   dispose(): void {
     clearTimeout(this.timer);
     this.timer = undefined;

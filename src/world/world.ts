@@ -7,7 +7,7 @@ import { SharedPool } from '../core/shared-pool';
 import { SlicedJobs } from '../core/sliced-jobs';
 import type { LODStore } from '../core/store';
 import { Graphs } from '../graph/graphs';
-import { MaterialWatches } from '../graph/watch/material-watch';
+import { Watches } from '../graph/watch/watches';
 import { MeshCaster } from '../picking/mesh-caster';
 import type { Backend } from '../render/backend';
 import { createBackend } from '../render/create-backend';
@@ -23,7 +23,6 @@ import { Ancestry } from './ancestry';
 import { AuthoredLevels } from './content/authored-levels';
 import type { OpenTileset } from './content/content';
 import type { Crowd } from './content/crowd';
-import { Entrance } from './content/entrance';
 import { PieceLevels } from './content/piece-levels';
 import type { SkinnedMeshes } from './content/skinned-meshes';
 import { Fades } from './fades';
@@ -38,9 +37,9 @@ export class World {
   readonly notices = new Notices();
   readonly clock = new Clock();
   readonly population = new Population<Crowd>();
-  readonly entrance = new Entrance();
+
   readonly switchListeners = new Set<(event: LODSwitch) => void>();
-  readonly materialWatches = new MaterialWatches(this.clock, this.population.sections);
+  readonly watches = new Watches(this.clock, this.population.sections);
   private readonly jobs = new SlicedJobs();
   private readonly workers = new WorkerPool(this.options, this.jobs, () => this.redraw());
   private readonly scripts = new Scripts(
@@ -69,6 +68,8 @@ export class World {
   private readonly sources: BuiltSources;
 
   isOpen = false;
+  /** True from a change until a frame has selected for it. */
+  isFrameDue = true;
   /** Set by the frame. */
   requestReport = (): void => {};
 
@@ -84,9 +85,9 @@ export class World {
     this.fades = new Fades(this.overrides);
     this.ancestry = new Ancestry(this.overrides);
     this.root = new WorldRoot(this.ancestry, backend);
-    this.handles = new Handles(this.clock, jobs, this.ancestry, () => this.requestFrame());
+    this.handles = new Handles(this.clock, jobs, this.ancestry, this);
     this.graphs = new Graphs(
-      this.materialWatches,
+      this.watches,
       backend.isPlain ? null : { jobs, models: new SharedPool(), claim: backend.claim },
     );
     this.files = new ModelFiles(renderer, this.options, {
@@ -118,16 +119,23 @@ export class World {
 
   /** True when the next frame would differ from the last, even with nothing new. */
   get isAnimating(): boolean {
-    return this.fades.isMoving || this.handles.hasAwake || this.views.main.list.fades > 0 || this.backend.hasBacklog;
+    return this.fades.isMoving || this.handles.hasPatient || this.views.main.list.fades > 0 || this.backend.hasBacklog;
   }
 
   get isSettled(): boolean {
-    return !this.isAnimating && this.pendingWork === 0 && this.views.main.selectedAt === this.population.version;
+    return !this.isAnimating && this.pendingWork === 0 && !this.isFrameDue;
   }
 
   requestFrame(): void {
+    this.isFrameDue = true;
     if (!this.isOpen) return;
     this.invalidate();
+    this.reportUnrest();
+  }
+
+  /** At once, so that nobody takes the world for the settled one that it was. */
+  reportUnrest(): void {
+    if (this.store.getState().settled && !this.isSettled) this.store.setState({ settled: false });
     this.requestReport();
   }
 

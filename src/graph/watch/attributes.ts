@@ -12,3 +12,9 @@ export function bufferOf(attribute: AnyAttribute): VertexBuffer {
 export function listAttributes(geometry: BufferGeometry): (AnyAttribute | null)[] {
   return [geometry.index, ...ATTRIBUTE_NAMES.map((name) => geometry.attributes[name] ?? null)];
 }
+
+/** Apps save memory by letting go of the arrays in `onUpload`. */
+export function isOnGpuOnly({ attributes, index }: BufferGeometry): boolean {
+  for (const name in attributes) if (!attributes[name].array) return true;
+  return !!index && !index.array;
+}

@@ -88,8 +88,8 @@ function hashField(value: unknown, fields: Hasher, textures: Hasher): void {
 }
 
 function hashTexture(texture: Texture, fields: Hasher, textures: Hasher): void {
-  const { offset, repeat, center, rotation, source } = texture;
+  // three does the same before each draw.
+  if (texture.matrixAutoUpdate) texture.updateMatrix();
   fields.add(texture.id);
-  textures.add(texture.version).add(source.version).add(rotation).add(offset.x).add(offset.y);
-  textures.add(repeat.x).add(repeat.y).add(center.x).add(center.y);
+  textures.add(texture.version).add(texture.source.version).add(texture.channel).addAll(texture.matrix.elements);
 }

@@ -4,7 +4,6 @@ import type { Sections } from '../../core/sections';
 import { Unrest } from '../../core/unrest';
 import { hashMaterial, refuseMaterial, type StockMaterial } from './material-keys';
 import type { Clock } from '../../core/clock';
-import { SharedPool } from '../../core/shared-pool';
 import { isBlended } from '../../render/draw';
 import { copyMaterial } from '../../render/material-variants';
 import type { BaseMaterial } from '../../render/mesh-materials';
@@ -127,19 +126,5 @@ export class MaterialWatch {
     this.drawKey = drawKey;
     this.bakeKey = bakeKey;
     this.refusal = refusal;
-  }
-}
-
-/** One watch for each material in a world's graphs. */
-export class MaterialWatches extends SharedPool<Material, MaterialWatch> {
-  constructor(
-    readonly clock: Clock,
-    private readonly sections: Sections,
-  ) {
-    super();
-  }
-
-  watch(material: Material): MaterialWatch {
-    return this.acquire(material, () => new MaterialWatch(material, this.clock, this.sections));
   }
 }

@@ -1,9 +1,11 @@
-import { InstancedMesh, Mesh, SkinnedMesh, type Box3, type BufferGeometry, type Material, type Object3D } from 'three';
-import { Hasher, identityOf } from '../../core/hasher';
+import { InstancedMesh, Mesh, SkinnedMesh, type Box3, type Material, type Object3D } from 'three';
 import { Unrest } from '../../core/unrest';
-import { bufferOf, listAttributes, type VertexBuffer } from './attributes';
+import { isOnGpuOnly } from './attributes';
 import { Change } from './change';
-import type { MaterialWatch, MaterialWatches } from './material-watch';
+import type { GeometryWatch } from './geometry-watch.ts';
+import type { MaterialWatch } from './material-watch';
+import { Snapshot } from './snapshot';
+import type { Watches } from './watches';
 
 /** A run of a mesh's triangles with one material, in indices, or in vertices when there is no index. */
 export interface Run {
@@ -16,7 +18,6 @@ export interface Run {
 export const IS_DEFORMED = 'it is skinned or morphed';
 
 const STOCK_CLASSES = new Set<unknown>([Mesh, InstancedMesh, SkinnedMesh]);
-const hasher = new Hasher();
 
 /** What the kit knows of one of the user's meshes, its transform aside. */
 export class MeshWatch {
@@ -30,22 +31,22 @@ export class MeshWatch {
   /** Round the present pose of a skinned or morphed mesh that has levels, in its own space. */
   posedBounds: Box3 | null = null;
 
-  private geometry!: BufferGeometry;
+  private geometry!: GeometryWatch;
+  private geometryVersion = -1;
   private material!: Material | Material[];
-  private position: unknown;
   private materials: MaterialWatch[] = [];
-  private buffers: VertexBuffer[] = [];
-  private edits = 0;
-  private switches = 0;
+  /** A sum of numbers that only rise. */
   private materialVersions = 0;
-  private layoutKey = NaN;
+  private switches = 0;
+  /** Of its own instances, and of the groups for its list of materials. Most meshes have neither. */
+  private layout: Snapshot | null = null;
   private unrest: Unrest | null = null;
 
   /** `isMounted` when three would draw the mesh itself. */
   constructor(
     readonly mesh: Mesh,
     private readonly isMounted: boolean,
-    private readonly watches: MaterialWatches,
+    private readonly watches: Watches,
   ) {
     this.examine();
   }
@@ -60,23 +61,24 @@ export class MeshWatch {
 
   /** Returns bits of `Change`. */
   poll(thorough: boolean): number {
-    const { mesh, geometry } = this;
+    const { mesh, geometry, material } = this;
+    const hasNewLayout = this.layout !== null && this.followLayout();
     const isSame =
-      mesh.geometry === geometry &&
-      mesh.material === this.material &&
-      geometry.attributes.position === this.position &&
+      mesh.geometry === geometry.geometry &&
+      mesh.material === material &&
+      (!this.layout || watchesAll(this.materials, material)) &&
       this.readSwitches() === this.switches &&
-      this.countEdits() === this.edits &&
+      geometry.poll() === this.geometryVersion &&
       this.pollMaterials(thorough) === this.materialVersions;
-    return isSame && !thorough ? 0 : this.examine();
+    return isSame && !hasNewLayout && !thorough ? 0 : this.examine(hasNewLayout);
   }
 
   dispose(): void {
-    for (const watch of this.materials) this.watches.release(watch);
+    for (const watch of this.materials) this.watches.materials.release(watch);
   }
 
-  private examine(): number {
-    const { mesh } = this;
+  private examine(hasNewLayout = false): number {
+    const { mesh, watches, geometry: known } = this;
     const swapped = !watchesAll(this.materials, (this.material = mesh.material));
     if (swapped) this.swapMaterials();
     const materialVersions = this.pollMaterials(false);
@@ -86,21 +88,15 @@ export class MeshWatch {
     this.materialVersions = materialVersions;
     this.switches = switches;
 
-    const layoutKey = this.hashLayout();
-    if (layoutKey !== this.layoutKey || this.countEdits() !== this.edits) {
-      if (this.geometry) (this.unrest ??= new Unrest()).note(this.watches.clock.now);
-      const { instanceMatrix = null, instanceColor = null } = mesh as Partial<InstancedMesh>;
-      const attributes = [...listAttributes(mesh.geometry), instanceMatrix, instanceColor];
-      this.buffers = shareList(attributes.flatMap((attribute) => (attribute ? [bufferOf(attribute)] : [])));
-      this.geometry = mesh.geometry;
-      this.position = mesh.geometry.attributes.position;
-      this.layoutKey = layoutKey;
-      this.edits = this.countEdits();
+    if (mesh.geometry !== known?.geometry) this.geometry = watches.findGeometry(mesh.geometry);
+    const geometryVersion = this.geometry.poll();
+    if (this.followLayout() || hasNewLayout || this.geometry !== known || geometryVersion !== this.geometryVersion) {
+      if (known) (this.unrest ??= new Unrest()).note(watches.clock.now);
+      this.geometryVersion = geometryVersion;
       this.geometryKey = this.fault = null;
       change |= Change.shape;
     }
     if (swapped || change & Change.shape) this.runs = this.listRuns();
-
     const refusal = this.refuse();
     if (refusal !== this.refusal) change |= Change.shape;
     this.refusal = refusal;
@@ -110,8 +106,8 @@ export class MeshWatch {
   private swapMaterials(): void {
     const known = this.materials;
     const given = [this.material].flat().filter(Boolean);
-    this.materials = shareList(given.map((each) => this.watches.watch(each)));
-    for (const watch of known) this.watches.release(watch);
+    this.materials = shareList(given.map((each) => this.watches.acquireMaterial(each)));
+    for (const watch of known) this.watches.materials.release(watch);
   }
 
   private pollMaterials(thorough: boolean): number {
@@ -128,21 +124,27 @@ export class MeshWatch {
     return (castShadow ? 1 : 0) + (receiveShadow ? 2 : 0) + (layers.mask === 1 ? 4 : 0);
   }
 
-  private countEdits(): number {
-    let edits = this.mesh.count + Math.min(this.geometry.drawRange.count, 2 ** 29);
-    for (let at = 0; at < this.buffers.length; at++) edits += this.buffers[at].version;
-    return edits;
-  }
-
-  private hashLayout(): number {
-    const { geometry, material, instanceMatrix, instanceColor } = this.mesh as InstancedMesh;
-    hasher.reset().add(geometry.id).add(geometry.drawRange.start);
-    for (const name in geometry.attributes) hasher.add(identityOf(geometry.attributes[name]));
-    hasher.add(geometry.index ? identityOf(geometry.index) : 0);
-    hasher.add(instanceMatrix ? identityOf(instanceMatrix) : 0).add(instanceColor ? identityOf(instanceColor) : 0);
-    if (!Array.isArray(material)) return hasher.digest();
-    for (const { start, count, materialIndex = 0 } of geometry.groups) hasher.add(start).add(count).add(materialIndex);
-    return hasher.add(material.length).digest();
+  /** Tells whether it has changed. */
+  private followLayout(): boolean {
+    const { geometry, material, count, instanceMatrix, instanceColor } = this.mesh as InstancedMesh;
+    const isList = Array.isArray(material);
+    if (!instanceMatrix && !isList && !this.layout) return false;
+    const layout = (this.layout ??= new Snapshot());
+    layout
+      .note(count)
+      .note(instanceMatrix)
+      .note(instanceMatrix?.version)
+      .note(instanceColor)
+      .note(instanceColor?.version);
+    for (let at = 0; isList && at < geometry.groups.length; at++) {
+      const group = geometry.groups[at];
+      layout
+        .note(group.start)
+        .note(group.count)
+        .note(group.materialIndex)
+        .note(!material[group.materialIndex ?? 0]);
+    }
+    return layout.end();
   }
 
   private listRuns(): Run[] {
@@ -160,11 +162,12 @@ export class MeshWatch {
   }
 
   private refuse(): string | null {
-    const { mesh, geometry, materials } = this;
+    const { mesh, materials } = this;
+    const { geometry } = mesh;
     if (this.fault) return this.fault;
     if (!STOCK_CLASSES.has(mesh.constructor)) return 'it is a special kind of mesh';
     if ('isInstancedBufferGeometry' in geometry) return 'its geometry is instanced by a shader';
-    if (this.buffers.some(isOnGpuOnly)) return 'its vertices are on the GPU only';
+    if (isOnGpuOnly(geometry)) return 'its vertices are on the GPU only';
     if (hasRenderHook(mesh)) return 'it has a render hook';
     if (mesh.customDepthMaterial || mesh.customDistanceMaterial) return 'it has a shadow material of its own';
     if (this.runs.length === 0 || !geometry.attributes.position) return 'it is empty';
@@ -193,13 +196,10 @@ function hasRenderHook({ onBeforeRender, onAfterRender, onBeforeShadow, onAfterS
 /** True when `known` watches just these materials. */
 function watchesAll(known: readonly MaterialWatch[], material: Material | Material[]): boolean {
   if (!Array.isArray(material)) return known.length === 1 && material === known[0].material;
-  let isSame = material.length === known.length;
-  for (let at = 0; isSame && at < known.length; at++) isSame = material[at] === known[at].material;
-  return isSame;
-}
-
-function isOnGpuOnly(buffer: VertexBuffer): boolean {
-  return !buffer.array;
+  let count = 0;
+  for (let at = 0; at < material.length; at++)
+    if (material[at] && material[at] !== known[count++]?.material) return false;
+  return count === known.length;
 }
 
 const sharedLists = new WeakMap<object, object[]>();

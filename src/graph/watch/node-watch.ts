@@ -4,7 +4,7 @@ import { FadeGroup, KitGroup } from '../groups';
 import { Change } from './change';
 import { MeshWatch } from './mesh-watch';
 import { followPose, unknownPose } from './pose-watch';
-import type { MaterialWatches } from './material-watch';
+import type { Watches } from './watches';
 
 const DRAWABLE_FLAGS = ['isMesh', 'isLine', 'isPoints', 'isSprite', 'isLight'];
 /** One for all leaves, so that polling them finds it in the cache. */
@@ -30,14 +30,14 @@ export class NodeWatch {
     readonly object: Object3D,
     readonly parent: NodeWatch | null,
     private readonly isMounted: boolean,
-    private readonly materials: MaterialWatches,
+    private readonly watches: Watches,
   ) {
     this.isSwitch = !isMounted && object instanceof FadeGroup;
     this.visible = !parent || this.readVisible();
     const isSelfDriven = object instanceof KitGroup || 'isLOD' in object || !object.matrixWorldAutoUpdate;
     const ordersChildren = 'isGroup' in object && object.renderOrder !== 0;
     this.isBoundary = parent !== null && isMounted && (isSelfDriven || ordersChildren);
-    this.mesh = 'isMesh' in object && !this.isBoundary ? new MeshWatch(object as Mesh, isMounted, materials) : null;
+    this.mesh = 'isMesh' in object && !this.isBoundary ? new MeshWatch(object as Mesh, isMounted, watches) : null;
     const hasOwnUpdate = isMounted && object.updateMatrixWorld !== Object3D.prototype.updateMatrixWorld;
     this.needsThree =
       parent !== null && (this.isBoundary || hasOwnUpdate || DRAWABLE_FLAGS.some((flag) => flag in object));
@@ -75,7 +75,7 @@ export class NodeWatch {
     if (this.isBoundary || this.object.children.length + this.children.length === 0) return [];
     const known = new Map(this.children.map((child) => [child.object, child]));
     this.children = this.object.children.map((object) => {
-      const child = known.get(object) ?? new NodeWatch(object, this, this.isMounted, this.materials);
+      const child = known.get(object) ?? new NodeWatch(object, this, this.isMounted, this.watches);
       known.delete(object);
       return child;
     });

@@ -1,4 +1,6 @@
-import type { Matrix4, Object3D } from 'three';
+import { Vector3, type Matrix4, type Object3D } from 'three';
+
+const ORIGIN = new Vector3();
 
 /** Copies a matrix over `known`, and tells whether they differed. NaN equals NaN here. */
 export function followMatrix(known: number[], { elements }: Matrix4): boolean {
@@ -19,6 +21,7 @@ export function unknownPose(): number[] {
 export function followPose(known: number[], object: Object3D): boolean {
   if (!object.matrixAutoUpdate) return followMatrix(known, object.matrix);
   const { position, quaternion, scale } = object;
+  const pivot = object.pivot ?? ORIGIN;
   const isSame =
     known[0] === position.x &&
     known[1] === position.y &&
@@ -29,11 +32,15 @@ export function followPose(known: number[], object: Object3D): boolean {
     known[6] === quaternion.w &&
     known[7] === scale.x &&
     known[8] === scale.y &&
-    known[9] === scale.z;
+    known[9] === scale.z &&
+    known[10] === pivot.x &&
+    known[11] === pivot.y &&
+    known[12] === pivot.z;
   if (isSame) return false;
   position.toArray(known, 0);
   quaternion.toArray(known, 3);
   scale.toArray(known, 7);
+  pivot.toArray(known, 10);
   object.updateMatrix();
   return true;
 }

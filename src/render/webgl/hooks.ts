@@ -37,6 +37,7 @@ class ViewHook extends LOD {
   override updateMatrixWorld(): void {}
 
   override raycast(): false {
+    this.children = NO_CHILDREN;
     return false;
   }
 }
@@ -49,22 +50,23 @@ export class RenderHooks {
   readonly first: Object3D;
   readonly last: Object3D;
   listener: RenderListener | null = null;
+  /** Its children are in every view, beside the batches. */
+  readonly extras = new Object3D();
   /** A shadow pass updates no `LOD`, but tells each mesh before it draws it, and visits its children after that. */
   private readonly shadowStart = new Mesh(new BufferGeometry(), new MeshBasicMaterial());
+  private readonly batches = Object.assign(new Object3D(), { children: NO_CHILDREN });
 
   constructor(renderer: WebGLRenderer) {
-    const { shadowStart } = this;
-    const casters = [shadowStart];
+    const { shadowStart, batches } = this;
+    const [forShadow, forView] = [[shadowStart], [batches, this.extras]];
     const heightPx = (): number => renderer.getCurrentViewport(viewport).w;
     this.first = new ViewHook((camera) => {
       noteCamera(camera);
-      this.first.children = this.listener!.beginView(camera, heightPx() / renderer.getPixelRatio());
+      batches.children = this.listener!.beginView(camera, heightPx() / renderer.getPixelRatio());
+      this.first.children = forView;
     });
-    this.last = new ViewHook(() => {
-      this.first.children = casters;
-      this.listener!.endListing();
-    });
-
+    this.last = new ViewHook();
+    shadowStart.children = NO_CHILDREN;
     shadowStart.castShadow = true;
     shadowStart.frustumCulled = false;
     shadowStart.layers.enableAll();
@@ -72,12 +74,16 @@ export class RenderHooks {
       noteCamera(shadowCamera);
       shadowStart.children = this.listener!.beginShadow(shadowCamera, heightPx());
     };
-    // The one thing that a shadow pass asks of every object.
-    this.last.layers.test = () => {
-      if (shadowStart.children !== NO_CHILDREN) this.listener!.endListing();
-      shadowStart.children = NO_CHILDREN;
-      return true;
-    };
+    // The one thing that both kinds of pass ask of every object. So do rays, which `first` keeps out.
+    this.first.layers.test = () => ((this.first.children = forShadow), true);
+    this.last.layers.test = () => (this.endListing(), true);
+  }
+
+  endListing(): void {
+    const { first, batches, shadowStart } = this;
+    const wasListing = batches.children !== NO_CHILDREN || shadowStart.children !== NO_CHILDREN;
+    first.children = batches.children = shadowStart.children = NO_CHILDREN;
+    if (wasListing) this.listener!.endListing();
   }
 
   dispose(): void {

@@ -37,7 +37,25 @@ export class TextureReader {
     this.quad.frustumCulled = false;
   }
 
+  /** A read that a lost context cuts short is made again once that is restored. */
   async read(texture: Texture, mostSizePx: number): Promise<SourceTexture> {
+    const { domElement: canvas } = this.renderer;
+    const gl = this.renderer.getContext();
+    for (;;) {
+      if (gl.isContextLost())
+        await new Promise((resolve) => canvas.addEventListener('webglcontextrestored', resolve, { once: true }));
+      let wasLost = false;
+      const noteLoss = (): boolean => (wasLost = true);
+      canvas.addEventListener('webglcontextlost', noteLoss);
+      const [read] = await Promise.allSettled([this.readOnce(texture, mostSizePx)]);
+      canvas.removeEventListener('webglcontextlost', noteLoss);
+      if (wasLost || gl.isContextLost()) continue;
+      if (read.status === 'rejected') throw read.reason;
+      return read.value;
+    }
+  }
+
+  private async readOnce(texture: Texture, mostSizePx: number): Promise<SourceTexture> {
     const { renderer, quad } = this;
     const width = Math.max(1, Math.min(texture.width, mostSizePx));
     const height = Math.max(1, Math.min(texture.height, mostSizePx));

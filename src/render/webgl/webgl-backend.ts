@@ -40,7 +40,7 @@ export class WebGLBackend implements Backend {
     // They come with the worker, and are of no use before it has built something.
     this.bakes = scripts.lazy('billboards do not turn to the eye', async () => {
       const { createBakedShapes } = await import('./baked/baked-material');
-      return createBakedShapes(renderer, this.last);
+      return createBakedShapes(renderer, this.hooks.extras);
     });
   }
 
@@ -59,6 +59,10 @@ export class WebGLBackend implements Backend {
 
   listen(listener: RenderListener): void {
     this.hooks.listener = listener;
+  }
+
+  endListing(): void {
+    this.hooks.endListing();
   }
 
   prepare(view: View, list: DrawList<DrawLevel>, mayGrow: boolean): Batches {

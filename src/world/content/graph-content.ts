@@ -45,7 +45,7 @@ export class GraphContent implements Content {
     private readonly component: Component,
     private readonly world: World,
   ) {
-    this.looseThings = new LooseThings(model, component, world.overrides, world.entrance);
+    this.looseThings = new LooseThings(model, component, world.overrides);
     model.users.add(component.user);
   }
 
@@ -72,6 +72,7 @@ export class GraphContent implements Content {
   refresh(): void {
     const { component, looseThings } = this;
     const { instances, gate } = component;
+    looseThings.avoidHole();
     const hasChanged = this.hasNewLayout || component.copyCount !== this.seenCount;
     if (hasChanged) this.followLayout();
     const isRestyled = this.followStyles();
@@ -141,7 +142,7 @@ export class GraphContent implements Content {
   }
 
   private get hasNewLayout(): boolean {
-    return this.model.layout.version !== this.seenVersion || this.looseThings.isKeptWaiting;
+    return this.model.layout.version !== this.seenVersion;
   }
 
   private followLayout(): void {

@@ -8,12 +8,9 @@ import { LiveCopies, ownPlace } from '../../render/internals';
 import type { Overrides } from '../../style/overrides';
 import { NO_STYLE } from '../../style/style';
 import type { Component } from '../handle/component';
-import type { Entrance } from './entrance';
 
-/** Meshes that are still being merged get no copies past this, as making them would take longer than the wait. */
-const MOST_PASSING_COPIES = 20_000;
-/** The same for a model that has not been seen yet, and so leaves no hole. */
-const MOST_FIRST_COPIES = 200;
+/** Having three draw one copy of a mesh for a few frames takes about as long as merging this many triangles. */
+const TRIANGLES_PER_COPY = 500;
 
 const copyMatrix = new Matrix4();
 const nodeMatrix = new Matrix4();
@@ -21,9 +18,6 @@ const nodeMatrix = new Matrix4();
 /** What three draws of one component's graph: the mounted things themselves, or a copy of the others for each instance. */
 export class LooseThings {
   nodes: NodeWatch[] = [];
-  /** True while its first copies wait for a later frame. */
-  isKeptWaiting = false;
-  private hasEntered = false;
   private container: FixedGroup | undefined;
   private copies: Map<NodeWatch, LiveCopies<Object3D>> | undefined;
   private readonly overridden: Object3D[] = [];
@@ -32,17 +26,23 @@ export class LooseThings {
     private readonly graph: Graph,
     private readonly component: Component,
     private readonly overrides: Overrides,
-    private readonly entrance: Entrance,
   ) {}
+
+  /** Call first. Meshes that are being merged must show meanwhile: where copying them would take longer, this merges them now. */
+  avoidHole(): void {
+    const { graph, component } = this;
+    if (!graph.isPlanning || graph.isMounted) return;
+    // For a file, the first merge is part of loading it.
+    const isLoading = !!component.props.src && !graph.hasBeenPlanned;
+    if (!isLoading && !this.isWorthCopying(graph.listLoose())) graph.finishPlanning();
+  }
 
   /** Call when the graph's layout, or the number of instances, has changed. */
   follow(): void {
     const { graph } = this;
+    const isUnmerged = graph.isPlanning && !graph.isMounted;
     const nodes = graph.listLoose();
-    this.isKeptWaiting = false;
-    const waitsForMerge = graph.isPlanning && !graph.isMounted && !this.mayCopy(nodes);
-    this.nodes = waitsForMerge ? nodes.filter(({ mesh }) => !mesh || mesh.refusal) : nodes;
-    this.hasEntered ||= !waitsForMerge;
+    this.nodes = isUnmerged && !this.isWorthCopying(nodes) ? nodes.filter(({ mesh }) => !mesh || mesh.refusal) : nodes;
     if (!graph.isMounted) this.copy(this.nodes);
   }
 
@@ -95,16 +95,10 @@ export class LooseThings {
     this.copy((this.nodes = []));
   }
 
-  /** For meshes that are still being merged. */
-  private mayCopy(nodes: readonly NodeWatch[]): boolean {
-    const { graph, component } = this;
-    const { copyCount } = component;
-    if (graph.hasBeenPlanned) return nodes.length * copyCount <= MOST_PASSING_COPIES;
-    if (nodes.length * copyCount > MOST_FIRST_COPIES) return false;
-    if (this.hasEntered || this.entrance.admit(graph, nodes, copyCount)) return true;
-    this.isKeptWaiting = true;
-    component.user.wakeInTurn();
-    return false;
+  private isWorthCopying(nodes: readonly NodeWatch[]): boolean {
+    const unmerged = nodes.filter(({ mesh }) => mesh && !mesh.refusal);
+    const triangles = unmerged.reduce((sum, { mesh }) => sum + mesh!.triangles, 0);
+    return unmerged.length * this.component.copyCount * this.graph.users.size * TRIANGLES_PER_COPY <= triangles;
   }
 
   private copy(nodes: readonly NodeWatch[]): void {

@@ -1,4 +1,4 @@
-import type { MaterialWatches } from '../../graph/watch/material-watch';
+import type { Watches } from '../../graph/watch/watches';
 import { NodeWatch } from '../../graph/watch/node-watch';
 import type { PartRows } from '../../sources/streamed/part-rows';
 import { StreamedPart } from '../../sources/streamed/streamed-part';
@@ -14,7 +14,7 @@ export class StreamedParts {
   constructor(
     private readonly tileset: Tileset,
     private readonly component: Component,
-    private readonly materials: MaterialWatches,
+    private readonly shared: Watches,
   ) {}
 
   listMeshes(id: string): readonly NodeWatch[] {
@@ -32,7 +32,7 @@ export class StreamedParts {
       if (watch.object !== parts.get(id)?.content?.root && watches.delete(id))
         for (const { mesh } of watch.children) mesh!.dispose();
     for (const [id, { content }] of parts)
-      if (content && !watches.has(id)) watches.set(id, new NodeWatch(content.root, null, false, this.materials));
+      if (content && !watches.has(id)) watches.set(id, new NodeWatch(content.root, null, false, this.shared));
     // Tiles cannot leave a part out of one instance alone.
     styles.lift(new Set(instances ? [] : [...ids].filter((id) => parts.get(id)?.content?.isDrawn)));
   }

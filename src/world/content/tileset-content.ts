@@ -3,7 +3,7 @@ import type { Notices } from '../../core/notices';
 import type { LODPartInfo } from '../../core/part-info';
 import type { Population } from '../../core/population';
 import type { Region } from '../../core/region';
-import type { MaterialWatches } from '../../graph/watch/material-watch';
+import type { Watches } from '../../graph/watch/watches';
 import type { NodeWatch } from '../../graph/watch/node-watch';
 import { HitObjects } from '../../picking/hit-objects';
 import type { MeshCaster } from '../../picking/mesh-caster';
@@ -34,7 +34,7 @@ const hitObjects = new HitObjects();
 export interface TilesetHost {
   readonly population: Population<Crowd>;
   readonly trees: StyledTrees;
-  readonly materialWatches: MaterialWatches;
+  readonly watches: Watches;
   readonly caster: MeshCaster;
   readonly backend: Backend;
   readonly notices: Notices;
@@ -66,7 +66,7 @@ export class TilesetContent implements Content, Placeable, TilesetUser {
     private readonly host: TilesetHost,
   ) {
     this.copies = new Copies(this, component, host.population);
-    this.shownParts = new StreamedParts(tileset, component, host.materialWatches);
+    this.shownParts = new StreamedParts(tileset, component, host.watches);
     tileset.users.add(this);
   }
 

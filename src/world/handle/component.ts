@@ -51,13 +51,16 @@ export class Component {
     return style.inherit(this.styles.resolvePart(part));
   }
 
-  /** They must have been checked. */
-  followProps(props: HandleProps, before: HandleProps): void {
+  /** They must have been checked. Tells whether other levels may be needed, which a new pose alone does not count as. */
+  followProps(props: HandleProps, before: HandleProps): boolean {
+    const { copyCount } = this;
     const whole = readWholeStyle(props);
     this.needsRestyle ||= !whole.drawsAs(this.styles.whole) || props.partKey !== before.partKey;
     this.styles.whole = whole;
     this.styles.followProp(props.parts, (error) => this.user.fail(error));
     this.followInstances(props.instances);
+    const hasNewRule = props.pixelError !== before.pixelError || props.forceLevel !== before.forceLevel;
+    return hasNewRule || this.needsRestyle || this.styles.changed.length > 0 || this.copyCount !== copyCount;
   }
 
   /** Call when its content has taken over all that has changed. */

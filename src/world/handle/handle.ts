@@ -78,10 +78,14 @@ export class Handle implements GroupHandle, ComponentUser, Refreshed {
     component.props = this.edits ? { ...given, ...this.edits } : given;
     const props = (component.props = dropBadSettings(component.props, fail));
     this.followRequest(readModelRequest(props, this.patternFor(props) ?? this.group, disguise, fail));
-    component.followProps(props, before);
-    this.world.handles.add(this, props.static ?? false);
+    const isEdit = component.followProps(props, before);
+    const { handles, invalidate } = this.world;
+    handles.add(this, props.static ?? false);
+    handles.enlist(this);
     this.needsPoll = true;
-    this.wake();
+    // A render that changes nothing must leave it settled, or an app that shows `settled` would never rest.
+    if (isEdit) this.wakeForEdit();
+    else invalidate();
   }
 
   edit(edits: HandleProps | null): void {
@@ -134,7 +138,7 @@ export class Handle implements GroupHandle, ComponentUser, Refreshed {
   }
 
   wake(): void {
-    if (!this.isAwake && this.isConnected) this.world.handles.wake(this);
+    if (this.isConnected) this.world.handles.wake(this);
   }
 
   wakeInTurn(): void {
@@ -146,7 +150,8 @@ export class Handle implements GroupHandle, ComponentUser, Refreshed {
   }
 
   noteVisibility(): void {
-    if (!this.world.overrides.isApplied) this.wake();
+    // Mirrors and probes hide things for their own renders, in every frame.
+    if (this.isConnected && !this.world.overrides.isApplied) this.world.handles.enlist(this);
   }
 
   /** Each message is reported once. */
@@ -169,12 +174,12 @@ export class Handle implements GroupHandle, ComponentUser, Refreshed {
     const { instances } = this.component;
     if (!instances) throw new Error('r3f-lod: setInstance needs a <ScreenLOD> that has instances.');
     instances.change(id, change);
-    this.wake();
+    this.wakeForEdit();
   }
 
   setPart(id: string, style: LODPartStyle | null): void {
     this.component.styles.set(id, style);
-    this.wake();
+    this.wakeForEdit();
   }
 
   measureCopies(): Box3 {
@@ -198,6 +203,10 @@ export class Handle implements GroupHandle, ComponentUser, Refreshed {
     return this.content?.acceptHit?.(hit);
   }
 
+  private wakeForEdit(): void {
+    if (this.isConnected) this.world.handles.wakeForEdit(this);
+  }
+
   private followRequest(request: ModelRequest | null): void {
     const key = request ? keyOfRequest(request) : '';
     if (key === this.requestKey) return;
@@ -209,6 +218,7 @@ export class Handle implements GroupHandle, ComponentUser, Refreshed {
     this.content = null;
     this.model = request && new OpenModel(request, graphs, files, this);
     this.followModel();
+    this.wake();
   }
 
   private followModel(): void {

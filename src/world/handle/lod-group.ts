@@ -1,10 +1,11 @@
-import { Box3, BufferGeometry, type Intersection, type Raycaster } from 'three';
+import { Box3, type BufferGeometry, type Intersection, type Raycaster } from 'three';
 import type { LODPartInfo } from '../../core/part-info';
 import { KitGroup } from '../../graph/groups';
+import { createEmptyGeometry } from '../../graph/groups.ts';
 import type { LODPartStyle } from '../../style/style';
 import type { LODInstanceChange } from './instance-input';
 
-const NO_VERTICES = new BufferGeometry();
+const NO_VERTICES = createEmptyGeometry();
 
 /** @internal What a group asks of its component's handle. */
 export interface GroupHandle {

@@ -2,6 +2,7 @@ import { Box3, Matrix4, MeshBasicMaterial, Vector3, type Object3D, type Skeleton
 import { Hasher } from '../../core/hasher';
 import type { Lazy } from '../../core/scripts';
 import { KitMesh } from '../../graph/groups';
+import { createEmptyGeometry } from '../../graph/groups.ts';
 import { measureNodes } from '../../graph/measure-nodes';
 import type { NodeWatch } from '../../graph/watch/node-watch';
 import { FixedGroup } from '../../render/fixed-group';
@@ -51,7 +52,7 @@ export class PartMesh extends KitMesh {
     private readonly shapes: Lazy<typeof PartShapes>,
     private readonly onShape: (key: string | null) => void,
   ) {
-    super(undefined, UNSEEN);
+    super(createEmptyGeometry(), UNSEEN);
     this.add(this.container);
   }
 
