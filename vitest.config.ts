@@ -11,6 +11,8 @@ declare module 'vitest' {
   interface ProvidedContext {
     /** Paths under `R3F_LOD_MODELS`, which the browser finds at `/models/<path>`. */
     modelFiles: string[];
+    /** From `R3F_LOD_SEED` and `R3F_LOD_APPS`, for a long run of the differential test. */
+    randomApps: { firstSeed: number; count: number };
   }
 }
 
@@ -26,7 +28,10 @@ const TIMEOUT_MS = 180_000;
 const shared = {
   testTimeout: TIMEOUT_MS,
   hookTimeout: TIMEOUT_MS,
-  provide: { modelFiles: listModelFiles() },
+  provide: {
+    modelFiles: listModelFiles(),
+    randomApps: { firstSeed: Number(process.env.R3F_LOD_SEED ?? 1), count: Number(process.env.R3F_LOD_APPS ?? 24) },
+  },
   tags: [{ name: 'models', description: 'Needs the folder that R3F_LOD_MODELS names.' }],
 };
 

@@ -4,6 +4,7 @@ import { SCALE, SHAPE_STRIDE, type Placements } from './placements';
 import type { Crowd } from './population';
 import type { Region } from './region';
 import type { Selection } from './selection';
+import { OUTSIDE } from './view.ts';
 
 /** Drawing millions of copies at full detail while their levels are built would hang the GPU. The nearest are drawn. */
 const MOST_PROVISIONAL_TRIANGLES = 100e6;
@@ -16,6 +17,8 @@ export class LevelRule {
   /** What `choose` goes by, in world units. They are fields, as a fraction that is passed to a function is allocated. */
   distance = 0.5;
   scale = 0.5;
+  /** For a shadow map: the distance from which the main view sees the caster, or infinity where it does not. */
+  seenDistance = Infinity;
   /** What the last choice could allow, in the crowd's metric. */
   allowance = 0.5;
 
@@ -61,6 +64,16 @@ export class LevelRule {
     // The box and the sphere both hold the region, so the farther of the two is still a safe distance.
     if (metric === 'error')
       this.distance = Math.max(box.measureFrom(eye).distance, this.distance - region.radius * this.scale);
+    this.seenDistance = Infinity;
+    const { shadowOf } = this.selection;
+    if (shadowOf && (region.supply?.hasOwnFrame || shadowOf.draws(id, owners.length))) this.measureSeen(box);
+  }
+
+  /** Sets `seenDistance` for anything in a box. */
+  measureSeen(box: CenteredBox): void {
+    const { shadowOf, shadesFinely } = this.selection;
+    const isSeen = shadowOf && shadesFinely && shadowOf.view.classify(box) !== OUTSIDE;
+    this.seenDistance = isSeen ? box.measureFrom(shadowOf.view.eye).distance : Infinity;
   }
 
   /** The level for a region at `distance` and `scale` that is now at `current`. */
@@ -69,9 +82,26 @@ export class LevelRule {
     this.allowance = 0;
     const coarsest = region.levels.length - 1;
     let level = forced === 'coarsest' ? coarsest : 0;
-    if (forced === undefined) level = this.coarsestAllowed(crowd, region, current);
+    if (forced === undefined) level = this.refineForSeen(crowd, region, this.coarsestAllowed(crowd, region, current));
     else if (typeof forced === 'number') level = Math.min(forced, coarsest);
     return region.supply?.usableLevel(level) ?? crowd.hierarchy.fallbacks?.[level] ?? level;
+  }
+
+  /**
+   * A caster that the main view shows is no coarser in a shadow map than there, however large the texels: it shades its own
+   * faces and rooms, which a coarser level may lack.
+   */
+  private refineForSeen({ hierarchy, pixelError }: Crowd, { thresholds, supply }: Region, level: number): number {
+    const main = this.selection.shadowOf;
+    if (!main || hierarchy.fallbacks || level === 0 || !this.selection.shadesFinely) return level;
+    this.selection.followsMain = true;
+    if (this.seenDistance === Infinity) return level;
+    const limitPx =
+      (pixelError ?? main.pixelError) * main.errorScale * (supply?.errorScale ?? 1) * (1 - main.hysteresis);
+    const allowance =
+      (limitPx * (main.view.orthographic ? 1 : this.seenDistance)) / this.scale / main.view.pixelsPerUnit;
+    while (level > 0 && !(thresholds[level] <= allowance)) level--;
+    return level;
   }
 
   /**

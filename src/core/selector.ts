@@ -40,6 +40,7 @@ export class Selector {
     const { population, picker, rule } = this;
     this.selection = this.rule.selection = selection;
     selection.list.clear();
+    selection.number++;
     picker.begin(selection);
     if (selection.view.eyeCount === 0) return;
     if (population.unculled.size > 0) for (const id of population.unculled) picker.pick(id, INSIDE, true);
@@ -127,9 +128,11 @@ export class Selector {
     const slack = metric === 'distance' ? cell.mostScale * Math.hypot(...root.bounds) : 0;
     rule.distance = Math.sqrt(nearSquared) - slack;
     rule.scale = cell.mostScale;
+    rule.measureSeen(this.box.setBox(cell.bounds));
     const finest = rule.choose(crowd, root, current);
     rule.distance = Math.sqrt(farSquared) + slack;
     rule.scale = cell.leastScale;
+    rule.seenDistance = Infinity;
     const coarsest = rule.choose(crowd, root, current);
     const isSplit = (finest === 0 && root.children.length > 0) || root.levels[finest].clusters !== null;
     if (root.supply?.isLoaded(finest) === false) return NO_LEVEL;

@@ -1,4 +1,4 @@
-import { BufferGeometry, Group, Mesh, type Object3D, type Texture } from 'three';
+import { Group, Mesh, type Object3D, type Texture } from 'three';
 import { DITHER_STEPS, Gate } from '../core/dither';
 import type { Recipe } from '../worker/builder';
 
@@ -7,11 +7,6 @@ export class KitGroup extends Group {}
 
 /** The mesh of an `<LODPart>`, which adds nothing to its model's bounds. */
 export class KitMesh extends Mesh {}
-
-/** Whoever walks a scene takes it that a geometry has positions. */
-export function createEmptyGeometry(): BufferGeometry {
-  return new BufferGeometry().setFromPoints([]);
-}
 
 /** The group of a `<DitherFade>`. */
 export class FadeGroup extends KitGroup {

@@ -1,6 +1,7 @@
-import { Matrix4 } from 'three';
+import { Matrix4, type Vector3 } from 'three';
 import { Hasher } from '../core/hasher';
 import { attributeLayout, type MeshRange } from '../levels/merge-meshes';
+import { isBlended } from '../render/draw.ts';
 import type { Disguise } from './groups';
 import { Model } from './model';
 import type { MaterialWatch } from './watch/material-watch';
@@ -13,6 +14,11 @@ export interface Slot {
   material: MaterialWatch;
   castShadow: boolean;
   receiveShadow: boolean;
+  isFlat: boolean;
+  /** What three orders its first mesh by: the id of its material, or its own where that is blended. */
+  id: number;
+  /** For a blended one: the point that three sorts it by, in the model's space. */
+  center: Vector3 | undefined;
 }
 
 /** A world's models, by a hash of their content. */
@@ -20,9 +26,13 @@ export type Models = SharedPool<number, Model>;
 
 const hasher = new Hasher();
 
-/** Equal for runs of triangles that can be one draw. */
-export function slotKeyOf({ object }: NodeWatch, { drawKey, color }: MaterialWatch): number {
-  return hasher.reset().add(drawKey).add(color.r).add(color.g).add(color.b).add(readShadowBits(object)).digest();
+/** Equal for runs of triangles that can be one draw. Flat ones may lie on each other, in the order of their materials. */
+export function slotKeyOf({ object, mesh }: NodeWatch, { drawKey, color, id }: MaterialWatch): number {
+  hasher.reset().add(drawKey).add(color.r).add(color.g).add(color.b);
+  return hasher
+    .add(readShadowBits(object))
+    .add(mesh!.isFlat ? id : -1)
+    .digest();
 }
 
 export function isRestless(material: MaterialWatch): boolean {
@@ -42,25 +52,28 @@ export class Merge {
 
   constructor(
     readonly members: readonly NodeWatch[],
-    space: { locate(node: NodeWatch, target: Matrix4): Matrix4 },
+    private readonly space: { locate(node: NodeWatch, target: Matrix4): Matrix4 },
     readonly disguise: Disguise | null,
     private readonly models: Models,
   ) {
     const slotNumbers = new Map<string, number>();
     const key = new Hasher();
-    const ranges = members.flatMap((node, part): MeshRange[] => {
-      const { mesh, runs, geometryKey } = node.mesh!;
+    const all = members.flatMap((node, part) => {
       const matrix = space.locate(node, new Matrix4());
-      key.add(geometryKey!).addAll(matrix.elements);
-      return runs.map(({ start, count, material }, run) => {
-        // three sorts blended meshes one by one, so they stay apart.
-        const name = `${slotKeyOf(node, material)} ${attributeLayout(mesh.geometry)} ${material.material.transparent && part}`;
-        if (!slotNumbers.has(name)) slotNumbers.set(name, this.runs.push([]) - 1);
-        const slot = slotNumbers.get(name)!;
-        this.runs[slot].push({ part, run });
-        key.add(start).add(count).add(slot);
-        return { geometry: mesh.geometry, start, count, matrix, material: slot, part };
-      });
+      key.add(node.mesh!.geometryKey!).addAll(matrix.elements);
+      return node.mesh!.runs.map((own, run) => ({ ...own, node, part, run, matrix }));
+    });
+    // As three draws them, so that of two faces in one plane the same one shows.
+    all.sort((a, b) => a.material.id - b.material.id);
+    const ranges = all.map(({ start, count, material, node, part, run, matrix }): MeshRange => {
+      const { geometry } = node.mesh!.mesh;
+      // three sorts blended meshes one by one, so they stay apart.
+      const name = `${slotKeyOf(node, material)} ${attributeLayout(geometry)} ${material.material.transparent && part}`;
+      if (!slotNumbers.has(name)) slotNumbers.set(name, this.runs.push([]) - 1);
+      const slot = slotNumbers.get(name)!;
+      this.runs[slot].push({ part, run });
+      key.add(part).add(start).add(count).add(slot);
+      return { geometry, start, count, matrix, material: slot, part };
     });
     this.model = models.acquire(key.digest(), () => new Model(ranges));
     this.slots = this.runs.map(([first]) => this.slotOf(first));
@@ -110,7 +123,17 @@ export class Merge {
   }
 
   private slotOf(run: { part: number; run: number }): Slot {
-    const { castShadow, receiveShadow } = this.members[run.part].object;
-    return { material: this.materialOf(run)!, castShadow, receiveShadow };
+    const node = this.members[run.part];
+    const { mesh, isFlat } = node.mesh!;
+    const { castShadow, receiveShadow, geometry } = mesh;
+    const material = this.materialOf(run)!;
+    const slot = { material, castShadow, receiveShadow, isFlat, id: material.id, center: undefined };
+    if (!isBlended(material.material)) return slot;
+    if (!geometry.boundingSphere) geometry.computeBoundingSphere();
+    return {
+      ...slot,
+      id: mesh.id,
+      center: geometry.boundingSphere!.center.clone().applyMatrix4(this.space.locate(node, new Matrix4())),
+    };
   }
 }

@@ -1,4 +1,5 @@
 import type { SlicedJobs, Steps } from '../core/sliced-jobs';
+import { isFlat } from './is-flat.ts';
 import { isOnGpuOnly } from './watch/attributes.ts';
 import type { NodeWatch } from './watch/node-watch';
 import type { Merge, Models } from './merge';
@@ -76,6 +77,7 @@ export class Planner {
       if (!mesh || mesh.refusal || mesh.geometryKey !== null) continue;
       const { runs } = mesh;
       const key = yield* hashGeometry(mesh.mesh.geometry);
+      mesh.isFlat = isFlat(mesh.mesh.geometry);
       if (mesh.runs === runs) mesh.geometryKey = key;
       else this.isDue = true;
       yield;

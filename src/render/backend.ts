@@ -37,7 +37,7 @@ export interface Backend {
 
   createMaterial(spec: MaterialSpec): Material;
   /** The fields that make a copy of any material keep only the pixels of a dither, or all if that is null. */
-  patchCopy(source: Material, dither: IUniform<number> | null): Partial<Material>;
+  patchCopy(source: Material, dither: IUniform<number> | null, replacesColor: boolean): Partial<Material>;
 
   /** These four must not be called during a render. */
   uploadTexture(texture: Texture): void;

@@ -1,4 +1,13 @@
-import { BackSide, DoubleSide, FrontSide, NormalBlending, type Material } from 'three';
+import {
+  BackSide,
+  DoubleSide,
+  FrontSide,
+  NormalBlending,
+  Vector3,
+  type Material,
+  type MeshPhysicalMaterial,
+} from 'three';
+import { boxCenter } from '../core/box.ts';
 import { Faces } from '../core/occlusion/faces';
 import type { Surface } from '../core/occlusion/occluders';
 import type { Patches } from '../core/occlusion/patches';
@@ -18,6 +27,10 @@ export interface DrawOptions {
   readonly receiveShadow: boolean;
   /** False to keep it out of shared buffers, which hold a second copy of the vertices and do not shrink. */
   readonly poolable: boolean;
+  /** True when it comes from meshes that each lie in one plane, as overlays do. */
+  readonly isFlat?: boolean;
+  /** What three would sort it by, if it is blended, in the model's space. By default the centre of its bounds. */
+  readonly center?: Vector3;
 }
 
 /** One shape in one material. */
@@ -28,7 +41,10 @@ export class Draw implements Surface, DrawOptions {
   readonly castShadow: boolean;
   readonly receiveShadow: boolean;
   readonly poolable: boolean;
+  readonly isFlat: boolean;
+  readonly isBlended: boolean;
   readonly opaqueFaces: number | null;
+  private ownCenter: Vector3 | undefined;
   /** Linear red, green and blue that all its copies take in place of their own. */
   tint: readonly number[] | null = null;
   disposed = false;
@@ -46,6 +62,9 @@ export class Draw implements Surface, DrawOptions {
       receiveShadow: this.receiveShadow,
       poolable: this.poolable,
     } = options);
+    this.isFlat = options.isFlat ?? false;
+    this.ownCenter = options.center;
+    this.isBlended = isBlended(base);
     const isWhole = surface.kind === 'mesh' || surface.kind === 'proxy';
     this.opaqueFaces = isWhole && materials.isSteady && hidesAll(base) ? FACES[base.side] : null;
   }
@@ -58,8 +77,17 @@ export class Draw implements Surface, DrawOptions {
     return this.shape.source.indices;
   }
 
-  get isBlended(): boolean {
-    return isBlended(this.materials.spec.base);
+  get center(): Vector3 {
+    return (this.ownCenter ??= new Vector3(...boxCenter(this.shape.bounds)));
+  }
+
+  get hasTwoPasses(): boolean {
+    return hasTwoPasses(this.materials.spec.base);
+  }
+
+  /** three scales the thickness by the mesh's own matrix, and not by an instance's. */
+  get isThickGlass(): boolean {
+    return this.isBlended && (this.materials.spec.base as MeshPhysicalMaterial).thickness > 0;
   }
 
   dispose(): void {
@@ -89,7 +117,9 @@ export function createDrawLevel(
 export interface PaintedCrowd extends Crowd<DrawLevel> {
   /** Linear red, green and blue for each slot. */
   slotColors: number[];
-  /** The same for each instance, in place of all slots' colours. */
+  /** For each slot, what three would order it by: its material's id, or its mesh's if it is blended. */
+  slotIds: readonly number[];
+  /** A colour for each instance, in place of all slots'. */
   instanceColors: Float32Array | null;
   /** The component's own flags, which add to those of the meshes. */
   castShadow: boolean;
@@ -98,6 +128,11 @@ export interface PaintedCrowd extends Crowd<DrawLevel> {
 
 export function isBlended({ transparent, transmission = 0 }: Material & { transmission?: number }): boolean {
   return transparent || transmission > 0;
+}
+
+/** True when three draws its back faces first, in a call of their own. */
+export function hasTwoPasses({ transparent, side, forceSinglePass }: Material): boolean {
+  return transparent && side === DoubleSide && !forceSinglePass;
 }
 
 /** False for glass, cut-outs, sections and all else that something behind may show through. */

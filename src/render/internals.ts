@@ -72,3 +72,8 @@ function createIdentity(source: Object3D | Material): object {
   const { id, uuid, modelViewMatrix, normalMatrix } = new Object3D();
   return { id, uuid, modelViewMatrix, normalMatrix };
 }
+
+/** A material that follows another in all but `own` and its id, which three sorts opaque things by, and which may be set. */
+export function deriveMaterial(source: Material, own: Partial<Material>): Material {
+  return Object.assign(Object.create(source, { id: { value: 0, writable: true } }), own, { _listeners: undefined });
+}

@@ -13,6 +13,8 @@ export interface MaterialSpec {
   /** Only copies that are fading use a program with `discard`, which turns off the early depth test. */
   readonly fades: boolean;
   readonly palette: PartPalette | null;
+  /** True when a copy's colour replaces that of maps and vertices, where it would multiply it. Cut-outs stay. */
+  readonly replacesColor?: boolean;
 }
 
 export type SurfaceSpec =

@@ -1,5 +1,6 @@
 import { MeshDepthMaterial, MeshDistanceMaterial, RGBADepthPacking, type Material } from 'three';
 import { shallowCopy } from './internals';
+import { deriveMaterial } from './internals.ts';
 import type { MaterialSpec } from './material-spec';
 
 export type CreateMaterial = (spec: MaterialSpec) => Material;
@@ -11,6 +12,7 @@ export class MaterialVariants {
   readonly distanceMaterial: Material | undefined;
   /** Called on disposal by those who draw with it. */
   readonly onDispose = new Set<() => void>();
+  private madeRecolored: MaterialVariants | undefined;
   private readonly made: (Material | undefined)[] = [];
 
   /** `isSteady` is false when the base keeps changing. */
@@ -30,18 +32,44 @@ export class MaterialVariants {
 
   /** Pools are apart because three looks for a material's program again each time it goes from instanced to batched. */
   get(fades: boolean, isPooled: boolean): Material {
-    return (this.made[+fades + 2 * +isPooled] ??= this.create({ ...this.spec, fades }));
+    return (this.made[+fades + 2 * +isPooled] ??= pushBack(this.create({ ...this.spec, fades })));
+  }
+
+  /** From one that `get` gave: for a flat mesh, which is not pushed back. */
+  createFlat(material: Material): Material {
+    const { polygonOffset, polygonOffsetFactor, polygonOffsetUnits } = this.spec.base;
+    return deriveMaterial(material, { polygonOffset, polygonOffsetFactor, polygonOffsetUnits });
+  }
+
+  /** The same for copies whose colour replaces the surface's. */
+  get recolored(): MaterialVariants {
+    return (this.madeRecolored ??= new MaterialVariants({ ...this.spec, replacesColor: true }, this.create));
   }
 
   /** Takes over the base's present values. */
   followBase(needsUpdate: boolean): void {
-    this.made.forEach((material) => (copyMaterial(this.spec.base, material).needsUpdate = needsUpdate));
+    this.made.forEach((material) => (pushBack(copyMaterial(this.spec.base, material)).needsUpdate = needsUpdate));
   }
 
   dispose(): void {
     for (const forget of this.onDispose) forget();
+    this.madeRecolored?.dispose();
     for (const material of [...this.made, this.depthMaterial, this.distanceMaterial]) material?.dispose();
   }
+}
+
+/** In steps of the depth buffer, and in pixels of slope: as much as two ways of placing the same triangle differ by. */
+const PUSH_BACK_STEPS = 2;
+const PUSH_BACK_PX = 1 / 128;
+
+/** A batch's depths are rounded otherwise than three's. So that what lies in a solid's face does not flicker, that shows. */
+function pushBack(material: Material): Material {
+  if (material.transparent) return material;
+  const isOffset = material.polygonOffset;
+  material.polygonOffsetUnits = (isOffset ? material.polygonOffsetUnits : 0) + PUSH_BACK_STEPS;
+  material.polygonOffsetFactor = (isOffset ? material.polygonOffsetFactor : 0) + PUSH_BACK_PX;
+  material.polygonOffset = true;
+  return material;
 }
 
 /** For a stock material. */

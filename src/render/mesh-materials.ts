@@ -18,9 +18,18 @@ export interface MaterialStyle {
   readonly emissive: Color | undefined;
   readonly opacity: number;
   readonly palette: PartPalette | null;
+  readonly replacesColor: boolean;
+  /** three picks a program by this when it first meets a material, and keeps it. */
+  readonly hasNormals: boolean;
 }
 
-export const NO_MATERIAL_STYLE: MaterialStyle = { emissive: undefined, opacity: 1, palette: null };
+export const NO_MATERIAL_STYLE: MaterialStyle = {
+  emissive: undefined,
+  opacity: 1,
+  palette: null,
+  replacesColor: false,
+  hasNormals: true,
+};
 
 /** White copies of the meshes' materials, one for each base and style in a world. */
 export class MeshMaterials extends SharedPool<number, MaterialVariants> {
@@ -30,13 +39,20 @@ export class MeshMaterials extends SharedPool<number, MaterialVariants> {
 
   acquireFor({ key, material, followers }: BaseMaterial, style: MaterialStyle): MaterialVariants {
     const { emissive, opacity, palette } = style;
+    const replacesColor = style.replacesColor && hasColorDetail(material);
     const hasher = new Hasher()
+      .add(+replacesColor)
+      .add(+style.hasNormals)
       .add(key)
       .addAll(emissive?.toArray() ?? [])
       .add(opacity);
     return this.acquire(hasher.add(palette ? identityOf(palette) : 0).digest(), () => {
       const base = applyStyle(copyMaterial(material), style);
-      const variants = new MaterialVariants({ base, surface: { kind: 'mesh' }, palette }, this.create, !followers);
+      const variants = new MaterialVariants(
+        { base, surface: { kind: 'mesh' }, palette, replacesColor },
+        this.create,
+        !followers,
+      );
       let { version } = material;
       const follow = (): void => {
         applyStyle(copyMaterial(material, base), style);
@@ -50,14 +66,20 @@ export class MeshMaterials extends SharedPool<number, MaterialVariants> {
   }
 }
 
+/** True when its base colour is more than its `color`. */
+export function hasColorDetail(material: Material & { map?: unknown }): boolean {
+  return material.vertexColors || !!material.map;
+}
+
 function applyStyle(
-  material: Material & { color?: Color; emissive?: Color; emissiveIntensity?: number },
+  material: Material & { color?: Color; emissive?: Color; emissiveIntensity?: number; emissiveMap?: unknown },
   { emissive, opacity }: MaterialStyle,
 ): Material {
   material.color?.setScalar(1);
   if (emissive && material.emissive) {
     material.emissive.copy(emissive);
     material.emissiveIntensity = 1;
+    material.emissiveMap = null;
   }
   if (opacity < 1) {
     material.opacity *= opacity;

@@ -8,6 +8,7 @@ import type { DrawLevel, PaintedCrowd } from './draw';
 import { FixedGroup } from './fixed-group';
 import type { MaterialSpec } from './material-spec';
 import { copyMaterial } from './material-variants';
+import { findOthers } from './others.ts';
 
 /**
  * For a renderer that the kit cannot hook into. Models stay with three, and a tileset is drawn from its mesh levels in
@@ -29,7 +30,11 @@ export class PlainBackend implements Backend {
     private readonly placements: Placements<PaintedCrowd>,
   ) {
     this.clipping = 'clippingPlanes' in renderer ? renderer : { clippingPlanes: [], localClippingEnabled: false };
-    this.batcher = new Batcher(placements, false);
+    this.batcher = new Batcher(
+      placements,
+      false,
+      findOthers(this.first, () => false),
+    );
   }
 
   get bytes(): number {

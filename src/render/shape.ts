@@ -1,4 +1,5 @@
 import { BufferAttribute, BufferGeometry } from 'three';
+import { emptyBox, growBoxByPoints, type Box } from '../core/box.ts';
 import type { Primitive } from '../levels/source-model';
 import { PART_ATTRIBUTE } from './part-palette';
 import type { Bake } from '../levels/bake';
@@ -15,6 +16,7 @@ export class Shape {
   private built: BufferGeometry | null = null;
 
   private numbered: Shape | null = null;
+  private measured: Box | null = null;
 
   constructor(readonly source: Triangles) {}
 
@@ -25,6 +27,10 @@ export class Shape {
   get vertices(): number {
     const { array, itemSize } = this.source.attributes.position;
     return array.length / itemSize;
+  }
+
+  get bounds(): Readonly<Box> {
+    return (this.measured ??= growBoxByPoints(emptyBox(), this.source.attributes.position.array));
   }
 
   get bytes(): number {

@@ -100,7 +100,9 @@ export class Views {
     const pass = this.passes.passFor(camera, this.shadowFace);
     pass.selection.shadowOf = this.main.selection;
     pass.selection.view.isShadow = true;
-    // Authored levels cast the level that the main view shows.
+    pass.selection.shadesFinely = shadowLevel !== 'coarsest';
+    // A map that is drawn once must serve for wherever the camera goes.
+    pass.selection.skipsBakes = !this.backend.renderer.shadowMap.autoUpdate;
     if (pass.selection.followsMain && pass.followedAt !== this.selections) pass.selectedAt = -1;
     pass.followedAt = this.selections;
     return this.update(pass, camera, heightPx, Math.sign(pixelError), shadowLevel === 'coarsest' ? COARSEST_SCALE : 1);

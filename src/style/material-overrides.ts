@@ -2,10 +2,11 @@ import type { Color, IUniform, Material, Object3D } from 'three';
 import { SOLID, type Dither } from '../core/dither';
 import type { Backend } from '../render/backend';
 import { LiveCopies } from '../render/internals';
+import { hasColorDetail } from '../render/mesh-materials.ts';
 import type { Style } from './style';
 
-type Drawable = Object3D & { material?: Material | Material[] };
-type Tintable = Material & { color?: Color; emissive?: Color; emissiveIntensity?: number };
+type Drawable = Object3D & { material?: Material | Material[]; instanceColor?: unknown };
+type Tintable = Material & { color?: Color; emissive?: Color; emissiveIntensity?: number; emissiveMap?: unknown };
 
 interface Override {
   style: Style | null;
@@ -43,8 +44,8 @@ export class MaterialOverrides {
     this.swapped.set(object, Object.assign(swap, change));
     const { own } = swap;
     object.material = swap.given = Array.isArray(own)
-      ? own.map((each) => each && this.variantOf(each, swap))
-      : this.variantOf(own, swap);
+      ? own.map((each) => each && this.variantOf(each, swap, object))
+      : this.variantOf(own, swap, object);
   }
 
   restore(): void {
@@ -63,17 +64,25 @@ export class MaterialOverrides {
     for (const { release } of this.copies.values()) release();
   }
 
-  private variantOf(source: Tintable, { style, dither }: Override): Material {
+  private variantOf(source: Tintable, { style, dither }: Override, object: Drawable): Material {
     const fades = dither !== SOLID;
     const opacity = style?.shownOpacity ?? 1;
     const { live, lists } = this.copiesOf(source);
-    const list = (lists[+fades + 2 * +(opacity < 1)] ??= { variants: [], inUse: 0 });
+    const replacesColor = !!style?.color && (hasColorDetail(source) || !!object.instanceColor);
+    const replacesGlow = !!style?.emissive && !!source.emissiveMap;
+    const list = (lists[+fades + 2 * +(opacity < 1) + 4 * +replacesColor + 8 * +replacesGlow] ??= {
+      variants: [],
+      inUse: 0,
+    });
     let at = list.variants.findIndex((variant) => variant.dither.value === dither && variant.style === style);
     if (at >= 0 && at < list.inUse) return list.variants[at].material;
 
     at = list.inUse++;
     live.follow();
-    const variant = (list.variants[at] ??= this.createVariant(live, fades, opacity < 1));
+    const variant = (list.variants[at] ??= this.createVariant(live, fades, replacesColor, {
+      ...(opacity < 1 && { transparent: true, depthWrite: false }),
+      ...(replacesGlow && { emissiveMap: null }),
+    }));
     const { material } = variant;
     variant.dither.value = dither;
     variant.style = style;
@@ -81,18 +90,20 @@ export class MaterialOverrides {
     material.emissive = source.emissive && (style?.emissive ?? source.emissive);
     material.emissiveIntensity = style?.emissive ? 1 : source.emissiveIntensity;
     material.opacity = source.opacity * opacity;
+    material.alphaTest = source.alphaTest * opacity;
     return material;
   }
 
-  private createVariant(live: LiveCopies<Tintable>, fades: boolean, isGhost: boolean): Variant {
+  private createVariant(
+    live: LiveCopies<Tintable>,
+    fades: boolean,
+    replacesColor: boolean,
+    own: Partial<Tintable>,
+  ): Variant {
     const dither = { value: SOLID };
     const styled = { color: undefined, emissive: undefined, emissiveIntensity: 1, opacity: 1 };
-    const patch = this.backend.patchCopy(live.source, fades ? dither : null);
-    return {
-      material: live.add({ ...styled, ...patch, ...(isGhost && { transparent: true, depthWrite: false }) }),
-      dither,
-      style: null,
-    };
+    const patch = this.backend.patchCopy(live.source, fades ? dither : null, replacesColor);
+    return { material: live.add({ ...styled, ...patch, ...own }), dither, style: null };
   }
 
   private copiesOf(source: Material): Copies {

@@ -14,6 +14,8 @@ export interface ModelStyle {
   readonly opacity: number;
   /** True when the crowd's first colour replaces those of all materials, and that of no bake. */
   readonly hasOneColor: boolean;
+  /** True when the crowd's colours replace those of maps and vertices too. */
+  readonly replacesColor: boolean;
   /** Null while no part has a style. */
   readonly parts: PartStyleTable | null;
 }
@@ -102,7 +104,8 @@ export class StyledLevel implements DrawLevel {
       shown.flatMap((opacity) => this.draw(mesh, opacity, opacities) ?? []),
     );
     const { bake } = content;
-    if (bake && tree.style.opacity > 0) draws.push(new Draw(bake.shape, bake.materials, bake));
+    if (bake && tree.style.opacity > 0)
+      draws.push(new Draw(bake.shape, tree.style.replacesColor ? bake.materials.recolored : bake.materials, bake));
     // Walls that have lost triangles no longer hold, and what they hid may show.
     const isWhole = opacities.size === 0;
     const walls = isWhole ? content.walls : undefined;
@@ -124,7 +127,12 @@ export class StyledLevel implements DrawLevel {
     if (isCut) this.cutShapes.push(whole);
 
     const palette = this.isPainted ? style.parts!.palette : null;
-    const variants = materials.acquireFor(mesh.material, { emissive: style.emissive, opacity, palette });
+    const variants = materials.acquireFor(mesh.material, {
+      ...style,
+      opacity,
+      palette,
+      hasNormals: 'normal' in kept.attributes,
+    });
     return new Draw(shape, variants, style.hasOneColor ? { ...mesh, slot: 0 } : mesh, isCut ? undefined : mesh.patches);
   }
 }

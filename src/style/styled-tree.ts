@@ -17,12 +17,13 @@ export class StyledTrees extends SharedPool<number, StyledTree> {
 
   /** Call again when parts have been restyled. */
   acquireFor(source: LevelSource, style: ModelStyle): StyledTree {
-    const { emissive, opacity, hasOneColor, parts } = style;
+    const { emissive, opacity, hasOneColor, replacesColor, parts } = style;
     const key = new Hasher()
       .add(identityOf(source))
       .addAll(emissive?.toArray() ?? [])
       .add(opacity)
-      .add(+hasOneColor);
+      .add(+hasOneColor)
+      .add(+replacesColor);
     key.add(parts ? identityOf(parts) : 0);
     return this.acquire(key.digest(), () => new StyledTree(source, style, this.materials)).followStyles();
   }

@@ -23,8 +23,8 @@ export class Builder {
   readonly buildSkinned = buildSkinnedLevels;
   private primitives: Primitive[] = [];
 
-  /** Takes a lock for as long as the worker lives, and gives its name; null where there are no locks. */
-  holdLock(): Promise<string | null> | null {
+  /** Takes a lock for as long as the worker lives, and gives its name; null outside a secure context, which has no locks. */
+  async holdLock(): Promise<string | null> {
     if (!navigator.locks) return null;
     const name = `r3f-lod worker ${crypto.randomUUID()}`;
     return new Promise((resolve) => {

@@ -75,6 +75,7 @@ export class WorkerPool {
     let worker = this.idle.pop();
     try {
       worker ??= await (await import('./start-worker').catch(failForScript)).startWorker(this.options.createWorker);
+      await Promise.race([worker.ready, worker.failure, cancelled]);
       if (!signal.aborted) await Promise.race([task.run(worker.builder, signal), worker.failure, cancelled]);
       signal.throwIfAborted();
       this.idle.push(worker);

@@ -7,6 +7,11 @@ export class FovLink {
 
   constructor(private readonly store: LODStore) {}
 
+  /** True for a change that is the app's, and not the echo of the camera's. */
+  isWished(fov: number | null, before: number | null): boolean {
+    return fov !== before && fov !== this.known;
+  }
+
   follow(camera: Camera): void {
     const { fov } = this.store.getState();
     const lens = 'isPerspectiveCamera' in camera ? (camera as PerspectiveCamera) : null;

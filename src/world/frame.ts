@@ -1,5 +1,6 @@
 import type { Camera, Object3D } from 'three';
-import { changeFinders, type LODState } from '../core/store.ts';
+import { DEFAULT_SETTINGS, type LODSettings } from '../core/settings.ts';
+import { changeFinders } from '../core/store.ts';
 import type { RenderListener } from '../render/backend';
 import type { Pass } from '../render/passes';
 import { FovLink } from './camera-fov';
@@ -19,6 +20,7 @@ export interface Canvas {
 const MOST_FRAME_SECONDS = 0.1;
 /** A demand loop that starts after a rest of this long may have missed anything, and compares everything. */
 const REST_SECONDS = 0.25;
+const SETTING_NAMES = Object.keys(DEFAULT_SETTINGS) as (keyof LODSettings)[];
 const NO_MESHES: Object3D[] = [];
 
 /**
@@ -57,7 +59,8 @@ export class Frame implements RenderListener {
     const { store, views } = world;
     const unsubscribe = store.subscribe((state, before) => {
       views.settings = state;
-      if (listWishes(state) !== listWishes(before)) world.redraw();
+      const hasNewSetting = SETTING_NAMES.some((name) => state[name] !== before[name]);
+      if (hasNewSetting || this.fov.isWished(state.fov, before.fov)) world.redraw();
     });
     changeFinders.set(store, () => this.findChanges());
     openWorlds.set(store, world);
@@ -237,9 +240,4 @@ export class Frame implements RenderListener {
     this.reporter.dispose();
     this.world.store.setState({ settled: false });
   }
-}
-
-/** All that the app sets in the store, as one value to compare. */
-function listWishes({ stats: _stats, settled: _settled, ...wishes }: LODState): string {
-  return JSON.stringify(wishes);
 }

@@ -1,5 +1,6 @@
-import { Group, type Object3D, type Scene } from 'three';
+import { Group, type Scene } from 'three';
 import type { Backend } from '../render/backend';
+import { topOf } from '../render/others.ts';
 import type { Ancestry } from './ancestry';
 
 /** The group of an `<LODWorld>`. */
@@ -14,9 +15,7 @@ export class WorldRoot extends Group {
 
   /** True while its scene is rendered with one material for all. */
   get isOverridden(): boolean {
-    let top: Object3D | null = this.parent;
-    while (top?.parent) top = top.parent;
-    return !!(top as Scene | null)?.overrideMaterial;
+    return !!(topOf(this) as Scene).overrideMaterial;
   }
 
   override updateMatrixWorld(force?: boolean): void {

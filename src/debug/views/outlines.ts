@@ -23,7 +23,7 @@ export function showOutlines(world: World, outlines: Outlines): () => void {
     if (filledAt === world.views.selections) return;
     filledAt = world.views.selections;
     fill(lines, world, outlines);
-    world.requestFrame();
+    world.invalidate();
   };
   world.root.add(lines);
   follow();

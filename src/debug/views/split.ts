@@ -1,4 +1,5 @@
-import { Vector2, type Camera, type Object3D } from 'three';
+import { Vector2, type Camera } from 'three';
+import { topOf } from '../../render/others.ts';
 import type { World } from '../../world/world';
 import { afterEachFrame } from '../frames';
 
@@ -35,8 +36,4 @@ export function showSource(world: World, share: { readonly current: number }): (
     stop();
     world.requestFrame();
   };
-}
-
-function topOf(object: Object3D): Object3D {
-  return object.parent ? topOf(object.parent) : object;
 }

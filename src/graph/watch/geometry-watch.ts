@@ -1,7 +1,10 @@
 import type { BufferGeometry } from 'three';
 import type { Clock } from '../../core/clock';
+import { Snapshot } from '../../core/snapshot.ts';
+import { ATTRIBUTE_NAMES } from '../../levels/source-model.ts';
 import { bufferOf, type AnyAttribute } from './attributes';
-import { Snapshot } from './snapshot';
+
+const DRAWN_ATTRIBUTES = new Set<string>(ATTRIBUTE_NAMES);
 
 /** What the kit knows of one of the user's geometries, its groups aside. */
 export class GeometryWatch {
@@ -21,7 +24,7 @@ export class GeometryWatch {
     if (this.polledAt === this.clock.polls) return this.version;
     this.polledAt = this.clock.polls;
     const { attributes, index, drawRange } = this.geometry;
-    for (const name in attributes) this.noteAttribute(attributes[name]);
+    for (const name in attributes) if (DRAWN_ATTRIBUTES.has(name)) this.noteAttribute(attributes[name]);
     if (index) this.noteAttribute(index);
     if (this.snapshot.end() || drawRange.start !== this.drawStart || drawRange.count !== this.drawCount) this.version++;
     this.drawStart = drawRange.start;

@@ -1,4 +1,4 @@
-import { Color, type Material, type Plane } from 'three';
+import { Color, type Plane } from 'three';
 import { Hasher, identityOf } from '../../core/hasher';
 import type { Sections } from '../../core/sections';
 import { Unrest } from '../../core/unrest';
@@ -41,6 +41,10 @@ export class MaterialWatch {
     this.color.copy(material.color?.isColor ? material.color : WHITE);
     this.followLiveFields();
     this.examine();
+  }
+
+  get id(): number {
+    return (this.material as StockMaterial & { id: number }).id;
   }
 
   /** Many meshes may ask in one poll; it compares once. */

@@ -1,10 +1,10 @@
 import { InstancedMesh, Mesh, SkinnedMesh, type Box3, type Material, type Object3D } from 'three';
+import { Snapshot } from '../../core/snapshot.ts';
 import { Unrest } from '../../core/unrest';
 import { isOnGpuOnly } from './attributes';
 import { Change } from './change';
 import type { GeometryWatch } from './geometry-watch.ts';
 import type { MaterialWatch } from './material-watch';
-import { Snapshot } from './snapshot';
 import type { Watches } from './watches';
 
 /** A run of a mesh's triangles with one material, in indices, or in vertices when there is no index. */
@@ -24,8 +24,9 @@ export class MeshWatch {
   /** Why it is left for three to draw; null when a batch can draw it. */
   refusal: string | null = null;
   runs: Run[] = [];
-  /** Set once its geometry has been hashed. */
+  /** These two are set once its geometry has been hashed. */
   geometryKey: number | null = null;
+  isFlat = false;
   /** Set when its geometry turns out to be broken. */
   fault: string | null = null;
   /** Round the present pose of a skinned or morphed mesh that has levels, in its own space. */

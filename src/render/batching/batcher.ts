@@ -5,6 +5,7 @@ import type { Batches } from '../backend';
 import type { DrawLevel, PaintedCrowd } from '../draw';
 import { Blocks } from './blocks';
 import { Packer } from './packer';
+import type { ForEachOther } from './sequence.ts';
 import { ShapePools } from './shape-pool';
 
 /** A packer for each of a world's draw lists, and the buffers that they share. */
@@ -18,6 +19,7 @@ export class Batcher {
   constructor(
     private readonly placements: Placements<PaintedCrowd>,
     hasMultiDraw: boolean,
+    private readonly forEachOther: ForEachOther,
   ) {
     this.pools = new ShapePools(hasMultiDraw);
     this.blocks = new Blocks(placements);
@@ -48,7 +50,14 @@ export class Batcher {
       this.packers[index] = undefined;
       this.byList.delete(list);
     };
-    const packer = new Packer(index, { view, list, placements: this.placements }, this.pools, this.blocks, forget);
+    const packer = new Packer(
+      index,
+      { view, list, placements: this.placements },
+      this.pools,
+      this.blocks,
+      this.forEachOther,
+      forget,
+    );
     this.byList.set(list, (this.packers[index] = packer));
     return packer;
   }

@@ -4,12 +4,16 @@ import { SOLID, type Dither } from '../../core/dither';
 import type { Placements } from '../../core/placements';
 import { CopiesMesh } from './copies-mesh';
 import type { Draw, PaintedCrowd } from '../draw';
+import { placeFlat } from './draw-orders.ts';
 import { DITHER_ELEMENT, DITHER_UNIT, writeColor, writeMatrix } from './instance-data';
 
 /** Room for members that move in from other cells, where any have moved. */
 const SPARE_SHARE = 0.05;
 /** `Placements.touchedIn` counts epochs up to this. */
 const EPOCH_RANGE = 2 ** 16;
+
+/** No two materials may have one id, so each mesh adds a fraction of its own to that of its source. */
+const ID_SHARES = 2 ** 20;
 
 /** The matrices of all members of one cell, relative to its corner. They serve every pass, and only changes are copied. */
 export class Block {
@@ -74,6 +78,7 @@ export class Block {
     if (!variants) this.meshes.set(draw, (variants = []));
     const mesh = (variants[variant] ??= new CopiesMesh(draw, variant, this.matrices, this.colorsFor(slot, draw)));
     mesh.count = this.count;
+    if (draw.isFlat) placeFlat(mesh, this.crowd.slotIds[slot] + ((mesh.id % ID_SHARES) + 1) / (ID_SHARES + 1), draw);
     mesh.matrixWorld.setPosition(this.origin).elements[DITHER_ELEMENT] = dither * DITHER_UNIT;
     return mesh;
   }

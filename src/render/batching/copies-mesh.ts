@@ -1,5 +1,7 @@
-import { DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh, Sphere } from 'three';
+import { DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh, Sphere, type Mesh } from 'three';
 import type { Draw } from '../draw';
+import type { MaterialVariants } from '../material-variants.ts';
+import type { PoolPlace } from './pool-page.ts';
 
 /** Bits that split one draw's copies into separate GL draws. */
 export const Variant = {
@@ -26,9 +28,33 @@ export class LeadingAttribute extends InstancedBufferAttribute {
   override clearUpdateRanges(): void {}
 }
 
+/** A mesh that draws a run of copies in one call. three sorts it by the centre of its `boundingSphere`. */
+export interface RunMesh extends Mesh {
+  readonly boundingSphere: Sphere;
+  readonly capacity: number;
+  /** 16 numbers for each copy. */
+  readonly matrices: Float32Array;
+  readonly colors: Float32Array;
+  readonly colorStride: number;
+  /** Where its copies may have different shapes. */
+  setShape?(at: number, place: PoolPlace): void;
+  /** Draws the first `count` copies. */
+  commit(count: number): void;
+  dispose(): void;
+}
+
+export function setUpBatch(mesh: Mesh, materials: MaterialVariants, variant: number): void {
+  mesh.customDepthMaterial = materials.depthMaterial;
+  mesh.customDistanceMaterial = materials.distanceMaterial;
+  mesh.receiveShadow = (variant & Variant.receivesShadow) !== 0;
+  // Only a shadow pass's own meshes are in the scene during that pass.
+  mesh.castShadow = true;
+  mesh.frustumCulled = false;
+}
+
 /** A stock `InstancedMesh` with its own culling off, so that override materials and post-processing stay right. */
-export class CopiesMesh extends InstancedMesh {
-  /** three sorts by its centre. */
+export class CopiesMesh extends InstancedMesh implements RunMesh {
+  readonly colorStride = 3;
   override boundingSphere = new Sphere();
   override instanceColor: InstancedBufferAttribute;
 
@@ -36,16 +62,15 @@ export class CopiesMesh extends InstancedMesh {
     super(draw.shape.geometry, draw.materials.get((variant & Variant.fading) !== 0, false), 0);
     this.instanceMatrix = matrices;
     this.instanceColor = colors;
-    this.customDepthMaterial = draw.materials.depthMaterial;
-    this.customDistanceMaterial = draw.materials.distanceMaterial;
-    this.receiveShadow = (variant & Variant.receivesShadow) !== 0;
-    // Only a shadow pass's own meshes are in the scene during that pass.
-    this.castShadow = true;
-    this.frustumCulled = false;
+    setUpBatch(this, draw.materials, variant);
   }
 
   static withRoomFor(capacity: number, draw: Draw, variant: number): CopiesMesh {
     return new CopiesMesh(draw, variant, new LeadingAttribute(capacity, 16), new LeadingAttribute(capacity, 3));
+  }
+
+  get capacity(): number {
+    return this.instanceMatrix.count;
   }
 
   get matrices(): Float32Array {
@@ -56,7 +81,6 @@ export class CopiesMesh extends InstancedMesh {
     return this.instanceColor.array as Float32Array;
   }
 
-  /** Draws the first `count` copies. */
   commit(count: number): void {
     this.count = count;
     upload(this.instanceMatrix, count);

@@ -1,12 +1,18 @@
-import type { Object3D } from 'three';
+import type { Material, Object3D } from 'three';
 import { SOLID } from '../../core/dither';
 import { MIRRORED, SHEARED } from '../../core/placements';
+import { hasTwoPasses } from '../draw.ts';
 import { Batch } from './batch';
 import type { Blocks } from './blocks';
 import { Variant, VARIANT_COUNT } from './copies-mesh';
-import { PageUse } from './page-use';
+import type { RunMesh } from './copies-mesh.ts';
+import { BlendedOrder, FlatOrder } from './draw-orders.ts';
+import { writeCopy } from './packing.ts';
+import { PageMesh } from './page-mesh.ts';
 import type { PoolPage } from './pool-page';
-import { ShapePools } from './shape-pool';
+import { Sequence, type ForEachOther } from './sequence.ts';
+import { Series } from './series.ts';
+import type { ShapePools } from './shape-pool';
 import type { Batches } from '../backend';
 import type { Packing } from './packing';
 
@@ -16,15 +22,21 @@ const IDLE_PACKINGS = 600;
 /** Turns one draw list into the meshes that draw it. */
 export class Packer implements Batches {
   private packings = 0;
+  private fillings = 0;
+  /** The pools' version when the meshes were filled; -1 when they are out of date. */
+  private filledAt = -1;
   private readonly objects: Object3D[] = [];
   private objectCount = 0;
-  private pooledCopies = 0;
+  private blockCount = 0;
+  private draws = 0;
+  private blockDraws = 0;
   private readonly batches = new Set<Batch>();
   private readonly active: Batch[] = [];
   private activeCount = 0;
-  private readonly fills = new WeakMap<PoolPage, PageUse>();
-  private readonly pagesInUse: PageUse[] = [];
-  private pageCount = 0;
+  /** By variant. */
+  private readonly pageSeries = new Map<PoolPage, (Series | undefined)[]>();
+  private readonly flats: Sequence;
+  private readonly blended: Sequence;
 
   /** `index` is unique among a world's live packers. */
   constructor(
@@ -32,59 +44,64 @@ export class Packer implements Batches {
     private readonly packing: Packing,
     private readonly pools: ShapePools,
     private readonly blocks: Blocks,
+    private readonly forEachOther: ForEachOther,
     private readonly onDispose: () => void,
-  ) {}
+  ) {
+    this.flats = new Sequence(new FlatOrder(), packing);
+    this.blended = new Sequence(new BlendedOrder(), packing);
+  }
 
   get bytes(): number {
-    let bytes = 0;
-    this.batches.forEach((batch) => (bytes += batch.bytes));
-    return bytes;
+    const series = [...[...this.batches].map(({ instanced }) => instanced), ...[...this.pageSeries.values()].flat()];
+    return series.reduce((sum, each) => sum + (each?.bytes ?? 0), 0);
   }
 
   countDraws(): number {
-    const fills = this.pagesInUse.slice(0, this.pageCount).flatMap((use) => use.offered);
-    const pooled = this.pools.hasMultiDraw ? fills.length : this.pooledCopies;
-    return this.objectCount - this.pageCount + pooled;
+    return this.draws;
   }
 
   /** `mayGrowPools` must be false while a render is under way. */
   pack(mayGrowPools: boolean): void {
+    const { active, pools, flats, blended } = this;
     this.packings++;
-    this.objectCount = this.activeCount = this.pageCount = this.pooledCopies = 0;
+    this.filledAt = -1;
+    this.objectCount = this.activeCount = this.draws = 0;
     for (let entry = 0; entry < this.packing.list.length; entry++) this.sortIntoBatches(entry);
-
-    const { active, pools } = this;
-    for (let at = 0; at < this.activeCount; at++) {
-      if (!active[at].place && ShapePools.suits(active[at])) pools.apply(active[at]);
-    }
+    this.blockCount = this.objectCount;
+    this.blockDraws = this.draws;
+    for (let at = 0; at < this.activeCount; at++)
+      if (!active[at].place && pools.suits(active[at])) pools.apply(active[at]);
     if (mayGrowPools) pools.admit();
+    flats.clear();
+    blended.clear();
     for (let at = 0; at < this.activeCount; at++) {
-      if (active[at].place && ShapePools.suits(active[at])) this.addToPage(active[at]);
-      else active[at].pack(this.packing, this.show);
+      const batch = active[at];
+      batch.series = batch.place && pools.suits(batch) ? this.seriesOf(batch.place.page, batch) : batch.instanced;
+      this.sequenceOf(batch)?.add(batch);
     }
-    if (this.objects.length !== this.objectCount) this.objects.length = this.objectCount;
-    if (this.packings % IDLE_PACKINGS === 0) this.dropIdleBatches(IDLE_PACKINGS);
+    if (this.packings % IDLE_PACKINGS === 0) this.dropIdle(IDLE_PACKINGS);
   }
 
   offer(): Object3D[] {
-    for (let at = 0; at < this.pageCount; at++) this.pagesInUse[at].page.offer(this.pagesInUse[at].offered);
+    const { flats, blended, forEachOther, pools } = this;
+    const hasNewFlats = flats.followOthers(forEachOther);
+    if (blended.followOthers(forEachOther) || hasNewFlats || this.filledAt !== pools.version) this.fill();
     return this.objects;
   }
 
   trim(): void {
     this.active.length = this.activeCount;
-    this.pagesInUse.length = this.pageCount;
+    this.flats.trim();
+    this.blended.trim();
+    for (const page of this.pageSeries.keys()) if (page.places.size === 0) this.dropPage(page);
     this.pools.trim();
   }
 
   dispose(): void {
-    this.dropIdleBatches(0);
+    this.dropIdle(0);
+    for (const page of this.pageSeries.keys()) this.dropPage(page);
     this.onDispose();
   }
-
-  private readonly show = (object: Object3D): void => {
-    this.objects[this.objectCount++] = object;
-  };
 
   private sortIntoBatches(entry: number): void {
     const { list, placements, view } = this.packing;
@@ -100,11 +117,14 @@ export class Packer implements Batches {
     for (let at = 0; at < draws.length; at++) {
       const draw = draws[at];
       if (view.isShadow && !(draw.castShadow || crowd.castShadow)) continue;
-      const variant = shared | (draw.receiveShadow || crowd.receiveShadow ? Variant.receivesShadow : 0);
+      const receives = !view.isShadow && (draw.receiveShadow || crowd.receiveShadow);
+      const variant = shared | (receives ? Variant.receivesShadow : 0) | (draw.isThickGlass ? Variant.oneByOne : 0);
       if (block) {
-        this.show(
-          this.blocks.blockFor(block, crowd).meshFor(draw, firstSlot + draw.slot, variant, list.dithers[entry]),
-        );
+        const mesh = this.blocks
+          .blockFor(block, crowd)
+          .meshFor(draw, firstSlot + draw.slot, variant, list.dithers[entry]);
+        this.objects[this.objectCount++] = mesh;
+        this.draws++;
         continue;
       }
       const key = this.index * VARIANT_COUNT + variant;
@@ -118,20 +138,59 @@ export class Packer implements Batches {
     }
   }
 
-  private addToPage(batch: Batch): void {
-    const { page } = batch.place!;
-    let use = this.fills.get(page);
-    if (!use) this.fills.set(page, (use = new PageUse(page, this.packing)));
-    if (use.usedIn !== this.packings) {
-      use.restart(this.packings);
-      this.pagesInUse[this.pageCount++] = use;
-      this.show(page);
-    }
-    use.add(batch);
-    this.pooledCopies += batch.count;
+  /** Null where the order does not show. */
+  private sequenceOf({ draw }: Batch): Sequence | null {
+    return this.packing.view.isShadow ? null : draw.isBlended ? this.blended : draw.isFlat ? this.flats : null;
   }
 
-  private dropIdleBatches(packings: number): void {
+  private seriesOf(page: PoolPage, { variant, draw }: Batch): Series {
+    const byVariant = this.pageSeries.get(page) ?? this.pageSeries.set(page, []).get(page)!;
+    // A flat mesh gets a material of its own, so it serves no solids.
+    return (byVariant[variant + (draw.isFlat && !this.packing.view.isShadow ? VARIANT_COUNT : 0)] ??= new Series(
+      (room) => new PageMesh(page, variant, room),
+    ));
+  }
+
+  private fill(): void {
+    const { active, objects } = this;
+    this.fillings++;
+    this.filledAt = this.pools.version;
+    this.objectCount = this.blockCount;
+    this.draws = this.blockDraws;
+    for (let at = 0; at < this.activeCount; at++)
+      if (!this.sequenceOf(active[at])) active[at].series.count += active[at].count;
+    for (let at = 0; at < this.activeCount; at++) if (!this.sequenceOf(active[at])) this.fillInAnyOrder(active[at]);
+    this.flats.fill(this.fillings, this.show);
+    this.blended.fill(this.fillings, this.show);
+    if (objects.length !== this.objectCount) objects.length = this.objectCount;
+  }
+
+  private fillInAnyOrder(batch: Batch): void {
+    const { series, entries, count } = batch;
+    const isOneByOne = (batch.variant & Variant.oneByOne) !== 0;
+    for (let at = 0; at < count; at++) {
+      const size = isOneByOne ? 1 : series.count;
+      const mesh = (series.mesh ??= series.take(size, this.fillings));
+      writeCopy(this.packing, batch, entries[at], mesh, series.written++);
+      if (series.written < size) continue;
+      this.show(mesh, size);
+      series.count = series.written = 0;
+      series.mesh = null;
+    }
+  }
+
+  private readonly show = (mesh: RunMesh, count: number): void => {
+    mesh.commit(count);
+    this.objects[this.objectCount++] = mesh;
+    this.draws += hasTwoPasses(mesh.material as Material) && !this.packing.view.isShadow ? 2 : 1;
+  };
+
+  private dropIdle(packings: number): void {
     for (const batch of this.batches) if (this.packings - batch.usedIn >= packings) batch.dispose();
+  }
+
+  private dropPage(page: PoolPage): void {
+    for (const series of this.pageSeries.get(page)!) series?.dispose();
+    this.pageSeries.delete(page);
   }
 }

@@ -5,15 +5,16 @@ import type { MaterialVariants } from '../material-variants';
 import { PoolPage, type PoolPlace } from './pool-page';
 import type { Shape } from '../shape';
 
-/** A shape with more copies than this is instanced, which is quicker and needs no multi-draw. */
-const MOST_COPIES = 3;
-/** Fewer distinct shapes than this in one material are not worth a second copy of their vertices. */
-const LEAST_SHAPES = 4;
+/** A shape with more copies than this is instanced, which is quicker. Copies that must keep an order gain more from a page. */
+const MOST_COPIES = 16;
+const MOST_ORDERED_COPIES = 512;
+/** One shape alone is not worth a second copy of its vertices. */
+const LEAST_SHAPES = 2;
 const MOST_SHAPE_VERTICES = 2 ** 15;
 /** Copying more in one frame would be felt. */
 const VERTICES_PER_FRAME = 2 ** 15;
 
-/** The shapes of one material, one attribute layout and one shadow setting. */
+/** The shapes of one material and one attribute layout. */
 interface Pool {
   readonly pages: Set<PoolPage>;
   readonly places: Map<Shape, PoolPlace>;
@@ -29,16 +30,20 @@ export class ShapePools {
   /** True when `admit` ran out of time. */
   hasBacklog = false;
 
-  /** Without multi-draw, a page takes a draw for each copy. */
-  constructor(readonly hasMultiDraw: boolean) {}
+  /** Rises when shapes may have moved in their pages. */
+  version = 0;
+
+  /** Without multi-draw, a page would take a draw for each copy. */
+  constructor(private readonly hasMultiDraw: boolean) {}
 
   get bytes(): number {
     return [...this.pages].reduce((sum, page) => sum + page.bytes, 0);
   }
 
-  static suits({ draw, variant, blended, count }: Batch): boolean {
+  suits({ draw, variant, count }: Batch): boolean {
     const special = variant & (Variant.mirrored | Variant.oneByOne);
-    return count <= MOST_COPIES && !special && !blended && draw.poolable && draw.shape.vertices <= MOST_SHAPE_VERTICES;
+    const mostCopies = !this.hasMultiDraw ? 0 : draw.isBlended || draw.isFlat ? MOST_ORDERED_COPIES : MOST_COPIES;
+    return count <= mostCopies && !special && draw.poolable && draw.shape.vertices <= MOST_SHAPE_VERTICES;
   }
 
   /** Asks for a place. It is given by `admit`, as a page cannot change during a render. */
@@ -63,7 +68,7 @@ export class ShapePools {
 
     let vertices = 0;
     for (const [pool, batches] of waiting) {
-      if (pool.pages.size === 0 && batches.length < LEAST_SHAPES) continue;
+      if (pool.pages.size === 0 && new Set(batches.map(({ draw }) => draw.shape)).size < LEAST_SHAPES) continue;
       for (const batch of batches) {
         const { shape } = batch.draw;
         const known = pool.places.get(shape);
@@ -76,35 +81,30 @@ export class ShapePools {
     }
   }
 
-  private poolOf({ draw: { materials, shape }, variant }: Batch): Pool {
+  private poolOf({ draw: { materials, shape } }: Batch): Pool {
     let pools = this.pools.get(materials);
     if (!pools) this.pools.set(materials, (pools = new Map<number, Pool>()));
-    const key = attributeLayout(shape.geometry) * 2 + (variant & Variant.receivesShadow ? 1 : 0);
+    const key = attributeLayout(shape.geometry);
     let pool = pools.get(key);
     if (!pool) pools.set(key, (pool = { pages: new Set(), places: new Map() }));
     return pool;
   }
 
-  private addShape(pool: Pool, { draw: { materials, shape }, variant }: Batch): PoolPlace {
-    let place: PoolPlace | undefined;
-    for (const page of pool.pages) {
-      const geometryId = place ? -1 : page.addShape(shape);
-      if (geometryId >= 0) place = { page, geometryId };
-    }
-    if (!place) {
-      const page = new PoolPage(materials, (variant & Variant.receivesShadow) !== 0, shape);
-      pool.pages.add(page);
-      this.pages.add(page);
-      place = { page, geometryId: page.addShape(shape) };
-    }
-    const { page, geometryId } = place;
+  private addShape(pool: Pool, { draw: { materials, shape } }: Batch): PoolPlace {
+    let found: PoolPlace | null = null;
+    for (const page of pool.pages) found ??= page.addShape(shape);
+    const place = found ?? new PoolPage(materials, shape).addShape(shape)!;
+    const { page } = place;
+    pool.pages.add(page);
+    this.pages.add(page);
+    this.version++;
     pool.places.set(shape, place);
     const remove = (): void => {
       shape.onDispose.delete(remove);
       materials.onDispose.delete(remove);
       pool.places.delete(shape);
-      page.removeShape(shape, geometryId);
-      if (page.shapeCount > 0) return;
+      page.removeShape(shape, place);
+      if (page.places.size > 0) return;
       pool.pages.delete(page);
       this.pages.delete(page);
       page.dispose();

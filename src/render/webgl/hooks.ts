@@ -1,5 +1,6 @@
 // What the kit relies on in WebGLRenderer beyond its documented use, and all that differs between versions of three.
 import {
+  BatchedMesh,
   BufferGeometry,
   Camera,
   Layers,
@@ -11,6 +12,7 @@ import {
   ShaderLib,
   Vector4,
   WebGLRenderTarget,
+  type DataTexture,
   type IUniform,
   type Material,
   type WebGLRenderer,
@@ -107,13 +109,40 @@ function noteCamera({ layers }: Camera): void {
 }
 
 /** Has views and shadow maps pass over a mounted mesh, without changing a field that the app or an exporter reads. */
-export function claim(mesh: Mesh, isClaimed: boolean): void {
+export function claim(mesh: Mesh, isTaken: boolean): void {
   const [holder, name, value] = ASKS_MESHES
     ? [mesh, 'intersectsFrustum', neverInView]
     : [mesh.layers, 'test', testUnlessForCamera];
-  if (isClaimed) Reflect.set(holder, name, value);
+  if (isTaken) Reflect.set(holder, name, value);
   else Reflect.deleteProperty(holder, name);
 }
+
+export function isClaimed(mesh: Mesh): boolean {
+  return ASKS_MESHES ? mesh.intersectsFrustum === neverInView : mesh.layers.test === testUnlessForCamera;
+}
+
+/** All that the renderer reads of a `BatchedMesh`, whose own methods would sort, cull and copy again. */
+export interface BatchedFields {
+  readonly isBatchedMesh: true;
+  readonly _matricesTexture: DataTexture;
+  readonly _colorsTexture: DataTexture;
+  readonly _indirectTexture: DataTexture;
+  /** In bytes of the index. */
+  readonly _multiDrawStarts: Int32Array;
+  readonly _multiDrawCounts: Int32Array;
+  readonly _multiDrawCount: number;
+  /** Only older versions read it. */
+  readonly _multiDrawInstances: null;
+}
+
+const BATCHED_FIELDS = [
+  '_matricesTexture',
+  '_colorsTexture',
+  '_indirectTexture',
+  '_multiDrawStarts',
+  '_multiDrawCounts',
+  '_multiDrawCount',
+];
 
 /**
  * A material's `onBeforeCompile` often keeps the last shader that it saw, and animates its uniforms. Given the holders
@@ -193,6 +222,9 @@ export function findMissingHook(renderer: WebGLRenderer): string | null {
     if (!ShaderChunk[name as keyof typeof EDITED_TEXT]?.match(text)) return `the known text of the chunk ${name}`;
   if (!('onBeforeShadow' in Object3D.prototype)) return 'onBeforeShadow';
 
+  const batched = new BatchedMesh(1, 1, 1);
+  const missingField = BATCHED_FIELDS.find((name) => !(name in batched));
+  if (missingField) return `BatchedMesh's ${missingField}`;
   let isVisited = false;
   const target = new WebGLRenderTarget(1, 1, { depthBuffer: false });
   renderAside(renderer, new ViewHook(() => (isVisited = true)), target);

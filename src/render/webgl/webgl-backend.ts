@@ -8,7 +8,9 @@ import type { Backend, Batches, Clipping, RenderListener } from '../backend';
 import type { BakedShapes } from '../baked/baked-shapes';
 import { Batcher } from '../batching/batcher';
 import type { DrawLevel, PaintedCrowd } from '../draw';
+import { findOthers, topOf } from '../others.ts';
 import { claim, RenderHooks } from './hooks';
+import { isClaimed } from './hooks.ts';
 import type { TextureReader } from './texture-reader';
 import { VertexSender } from './vertex-sender';
 import { createMaterial, patchCopy } from './webgl-material';
@@ -35,7 +37,11 @@ export class WebGLBackend implements Backend {
     this.clipping = renderer;
     this.hooks = new RenderHooks(renderer);
     ({ first: this.first, last: this.last } = this.hooks);
-    this.batcher = new Batcher(placements, renderer.extensions.has('WEBGL_multi_draw'));
+    this.batcher = new Batcher(
+      placements,
+      renderer.extensions.has('WEBGL_multi_draw'),
+      findOthers(this.first, isClaimed),
+    );
     this.vertexSender = new VertexSender(renderer);
     // They come with the worker, and are of no use before it has built something.
     this.bakes = scripts.lazy('billboards do not turn to the eye', async () => {
@@ -79,8 +85,7 @@ export class WebGLBackend implements Backend {
 
   /** For the lights of the scene that the world is in. */
   async compile(object: Object3D, camera: Camera): Promise<unknown> {
-    let scene = this.first;
-    while (scene.parent) scene = scene.parent;
+    const scene = topOf(this.first);
     const mayCompile = 'isScene' in scene && !this.renderer.getContext().isContextLost();
     return mayCompile && this.renderer.compileAsync(object, camera, scene as Scene);
   }

@@ -37,13 +37,16 @@ export class BuiltSource implements LevelSource {
     const { primitives, bake, walls } = level as Level;
     const castShadow = slots.some((slot) => slot.castShadow);
     const receiveShadow = slots.some((slot) => slot.receiveShadow);
+    const isFlat = bake?.kind === 'proxy' && slots.every((slot) => slot.isFlat);
     return {
       meshes: primitives.map((primitive) => ({
         ...slots[primitive.material],
         primitive,
         shape: build.shapeOf(primitive),
       })),
-      bake: bake ? { ...build.bakes.get(bake)!, slot: slots.length, castShadow, receiveShadow, poolable: true } : null,
+      bake: bake
+        ? { ...build.bakes.get(bake)!, slot: slots.length, castShadow, receiveShadow, isFlat, poolable: true }
+        : null,
       walls,
       weight: build.weight,
     };

@@ -56,7 +56,13 @@ export class AuthoredLevels extends SharedPool<number, Pick<Levels, 'hierarchy'>
       this.release(chain);
       for (const each of merged) each?.release();
     };
-    return { hierarchy: chain.hierarchy, sources: merged.map((each) => each?.sources[0] ?? null), colors, release };
+    return {
+      hierarchy: chain.hierarchy,
+      sources: merged.map((each) => each?.sources[0] ?? null),
+      colors,
+      ids: merged.flatMap((each) => each?.ids ?? []),
+      release,
+    };
   }
 
   private findThresholds({ set, merges }: Piece): { metric: Metric; thresholds: number[] } {

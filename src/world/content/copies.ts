@@ -8,6 +8,7 @@ import type { Component } from '../handle/component';
 import type { Instances } from '../handle/instances';
 import { Crowd, haveSameNumbers } from './crowd';
 import type { Placeable } from './placeable';
+import type { Tint } from './placeable.ts';
 
 const IDENTITY = new Matrix4();
 const ownMatrix = new Matrix4();
@@ -22,7 +23,7 @@ export class Copies {
   ids = new Uint32Array(0);
   /** For authored levels in which three draws something: a gate for each copy and level. */
   levelGates: Gate[][] | null = null;
-  /** The plain crowd, then the tinted one once a copy has a colour. */
+  /** The plain crowd, then one for each way in which a copy has been tinted. */
   readonly crowds: Crowd[] = [];
   private seenVersion = -1;
   private seenMoves = -1;
@@ -84,14 +85,14 @@ export class Copies {
 
   private followLevels(): void {
     const { placeable, crowds, population, ids } = this;
-    const levels = placeable.acquireLevels(false);
+    const levels = placeable.acquireLevels('none');
     this.seenVersion = placeable.version;
     if (!levels) return;
     if (crowds.length === 0) return void crowds.push(new Crowd(this.component, placeable, levels));
 
     const before = crowds[0].hierarchy.root;
     crowds[0].setLevels(levels);
-    crowds[1]?.setLevels(placeable.acquireLevels(true)!);
+    for (const crowd of crowds.slice(1)) crowd.setLevels(placeable.acquireLevels(crowd.tint)!);
     const { root } = levels.hierarchy;
     // Where the levels are the same ones in other materials, the copies stay at theirs.
     const isSameChain = haveSameNumbers(root.thresholds, before.thresholds) && crowds.length === 1;
@@ -139,20 +140,22 @@ export class Copies {
       for (let repeat = 0; repeat < repeats; repeat++) {
         if (isAsGiven) instances.getMatrix(instance, matrix);
         else component.getCopyMatrix(instance, matrix).multiply(ownMatrix);
-        let tint = instances?.getColor(instance, color) ?? null;
         if (repeater) matrix.multiply(repeatMatrix.fromArray(repeater.instanceMatrix.array, repeat * 16));
-        if (!tint && repeater?.instanceColor)
-          tint = color
+        let tint: Tint = instances?.getColor(instance, color) ? 'replaces' : 'none';
+        if (tint === 'none' && repeater?.instanceColor && !this.crowds[0].levels.isRecolored) {
+          tint = 'multiplies';
+          color
             .fromBufferAttribute(repeater.instanceColor, repeat)
             .multiply(baseColor.fromArray(this.crowds[0].slotColors));
-        this.placeCopy(instance * repeats + repeat, matrix, tint, isNewList);
+        }
+        this.placeCopy(instance * repeats + repeat, matrix, tint, color, isNewList);
       }
     }
   }
 
-  private placeCopy(copy: number, toWorld: Matrix4, tint: Color | null, isNewList: boolean): void {
+  private placeCopy(copy: number, toWorld: Matrix4, tint: Tint, own: Color, isNewList: boolean): void {
     const { population, crowds, ids } = this;
-    const crowd = tint ? (crowds[1] ?? this.addTintedCrowd()) : crowds[0];
+    const crowd = tint === 'none' ? crowds[0] : this.findTintedCrowd(tint);
     if (population.placements.owners[ids[copy]] !== crowd) {
       const old = ids[copy];
       ids[copy] = population.placements.add(crowd, copy);
@@ -161,12 +164,13 @@ export class Copies {
     const id = ids[copy];
     // In a list that was filtered or sorted this is another instance, which must not fade from the last one's level.
     if (isNewList && population.placements.isFarFrom(id, toWorld)) population.forget(id);
-    const isRecoloured = !!tint && writeTint(tint, crowd.instanceColors!, copy * 3);
+    const isRecoloured = tint !== 'none' && writeTint(own, crowd.instanceColors!, copy * 3);
     if (population.placements.setMatrix(id, toWorld) || isRecoloured) population.refit(id);
   }
 
-  private addTintedCrowd(): Crowd {
-    const crowd = new Crowd(this.component, this.placeable, this.placeable.acquireLevels(true)!);
+  private findTintedCrowd(tint: Tint): Crowd {
+    for (let at = 1; at < this.crowds.length; at++) if (this.crowds[at].tint === tint) return this.crowds[at];
+    const crowd = new Crowd(this.component, this.placeable, this.placeable.acquireLevels(tint)!, tint);
     crowd.instanceColors = new Float32Array(this.ids.length * 3);
     this.population.house(crowd, [], this.ids.length, !this.levelGates);
     this.crowds.push(crowd);

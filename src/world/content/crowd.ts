@@ -5,7 +5,9 @@ import type { SpatialIndex } from '../../core/spatial-index';
 import type { DrawLevel, PaintedCrowd } from '../../render/draw';
 import type { Component } from '../handle/component';
 import type { Levels, Placeable } from './placeable';
+import type { Tint } from './placeable.ts';
 
+const NO_IDS: number[] = [];
 let lastColors: number[] = [];
 
 export function haveSameNumbers(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
@@ -19,7 +21,7 @@ function shareColors(colors: number[]): number[] {
   return (lastColors = haveSameNumbers(colors, lastColors) ? lastColors : colors);
 }
 
-/** Copies that one component draws with the same levels: all that have a colour of their own, or all that have none. */
+/** Copies that one component draws with the same levels: all that are tinted in one way. */
 export class Crowd implements PaintedCrowd {
   hierarchy: Hierarchy<DrawLevel>;
   slotColors: number[];
@@ -39,9 +41,14 @@ export class Crowd implements PaintedCrowd {
     readonly component: Component,
     readonly placeable: Placeable,
     public levels: Levels,
+    readonly tint: Tint = 'none',
   ) {
     this.hierarchy = levels.hierarchy;
     this.slotColors = levels.colorsGrow ? levels.colors : shareColors(levels.colors);
+  }
+
+  get slotIds(): readonly number[] {
+    return this.levels.ids ?? NO_IDS;
   }
 
   setLevels(levels: Levels): void {

@@ -83,7 +83,8 @@ export class InnerCopies {
   private addStyledCrowd({ color, emissive, shownOpacity: opacity }: Style): Crowd {
     const { host, tree } = this;
     const hasOwnColor = color !== undefined && color !== host.component.styles.whole.color;
-    const style = { emissive, opacity, hasOneColor: hasOwnColor || tree.style.hasOneColor, parts: null };
+    const hasOneColor = hasOwnColor || tree.style.hasOneColor;
+    const style = { emissive, opacity, hasOneColor, replacesColor: hasOneColor, parts: null };
     return hasOwnColor
       ? this.addCrowd(style, color.toArray(), null)
       : this.addCrowd(style, host.slotColors, host.instanceColors);

@@ -1,6 +1,7 @@
 import { Color, Matrix4 } from 'three';
 import type { Merge } from '../../graph/merge';
 import type { Piece } from '../../graph/piece';
+import { hasColorDetail } from '../../render/mesh-materials.ts';
 import type { BuiltSources } from '../../sources/built/built-sources';
 import type { PartStyleTable } from '../../style/part-style-table';
 import type { Style } from '../../style/style';
@@ -8,6 +9,7 @@ import type { StyledTrees } from '../../style/styled-tree';
 import type { Recipe } from '../../worker/builder';
 import type { AuthoredLevels } from './authored-levels';
 import type { Levels } from './placeable';
+import type { Tint } from './placeable.ts';
 
 const LEVELS: Recipe = { kind: 'levels', bake: true };
 const WHITE = new Color(1, 1, 1);
@@ -27,18 +29,20 @@ export class PieceLevels {
   ) {}
 
   /** Null while nothing of it is merged. */
-  acquire(piece: Piece, styleOf: (merge: Merge) => MergeStyle, isTinted: boolean): Levels | null {
+  acquire(piece: Piece, styleOf: (merge: Merge) => MergeStyle, tint: Tint): Levels | null {
     const all = piece.merges.map((merge) =>
-      merge?.isReady ? this.acquireOne(piece, merge, styleOf(merge), isTinted) : null,
+      merge?.isReady ? this.acquireOne(piece, merge, styleOf(merge), tint) : null,
     );
     return piece.set ? this.authored.join(piece, all) : all[0];
   }
 
-  private acquireOne(piece: Piece, merge: Merge, { whole, parts }: MergeStyle, isTinted: boolean): Levels {
+  private acquireOne(piece: Piece, merge: Merge, { whole, parts }: MergeStyle, tint: Tint): Levels {
     const { sources, trees } = this;
     const { model, slots, omitted, disguise } = merge;
     const { emissive, shownOpacity: opacity } = whole;
-    const color = isTinted ? WHITE : (whole.color ?? (slots.length === 1 ? slots[0].material.color : null));
+    const isRecolored = tint === 'replaces' || !!whole.color;
+    const replacesColor = isRecolored && slots.some(({ material }) => hasColorDetail(material.material));
+    const color = tint !== 'none' ? WHITE : (whole.color ?? (slots.length === 1 ? slots[0].material.color : null));
     const isStyled = !!emissive || opacity !== 1 || parts?.isEmpty === false;
     const isBillboard = disguise?.kind === 'billboard';
     const recipe = isBillboard ? null : (disguise ?? (piece.set ? null : LEVELS));
@@ -49,13 +53,15 @@ export class PieceLevels {
           model.announce(),
         )) ||
       sources.acquire(model, { slots, recipe, omitted, isWhite: color !== null }, isStyled);
-    const tree = trees.acquireFor(lease.source, { emissive, opacity, hasOneColor: false, parts });
+    const tree = trees.acquireFor(lease.source, { emissive, opacity, hasOneColor: false, replacesColor, parts });
     return {
       hierarchy: tree.hierarchyOf(),
       sources: [lease.source],
       colors: [...slots.map(({ material }) => color ?? material.color), color ?? WHITE].flatMap((each) =>
         each.toArray(),
       ),
+      ids: [...slots, slots[0]].map(({ id }) => id),
+      isRecolored,
       release() {
         trees.release(tree);
         lease.release();

@@ -10,10 +10,17 @@ export interface Levels {
   readonly sources: readonly (LevelSource | null)[];
   /** Linear red, green and blue for each slot. */
   readonly colors: number[];
+  /** For each slot, what three would order it by. */
+  readonly ids?: readonly number[];
+  /** True when those colours are a style's, which no tint of the model's own changes. */
+  readonly isRecolored?: boolean;
   /** True when slots are added to `colors` later, so that an equal list cannot stand for it. */
   readonly colorsGrow?: boolean;
   release(): void;
 }
+
+/** What each copy's own colour does to the model's. That of an app's `InstancedMesh` multiplies, and a style replaces. */
+export type Tint = 'none' | 'multiplies' | 'replaces';
 
 /** Something that a component shows once for each of its instances, and that is selected as one. */
 export interface Placeable {
@@ -27,8 +34,8 @@ export interface Placeable {
   readonly repeater: InstancedMesh | null;
   /** From its own space to the model's. */
   getMatrix(target: Matrix4): Matrix4;
-  /** Null while there is nothing to draw. With `isTinted`, for copies that each bring their own colour. */
-  acquireLevels(isTinted: boolean): Levels | null;
+  /** Null while there is nothing to draw. */
+  acquireLevels(tint: Tint): Levels | null;
   /** For a region with a frame of its own: its placements in one instance. */
   listInnerCopies?(region: Region<DrawLevel>, instance: number): readonly number[];
 }

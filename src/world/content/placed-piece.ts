@@ -13,6 +13,7 @@ import { Copies } from './copies';
 import type { Crowd } from './crowd';
 import type { MergeStyle, PieceLevels } from './piece-levels';
 import type { Levels, Placeable } from './placeable';
+import type { Tint } from './placeable.ts';
 
 /** Up to this many meshes that are all styled alike are styled as a whole, which keeps their bakes and instancing. */
 const MOST_TO_COMPARE = 64;
@@ -59,9 +60,9 @@ export class PlacedPiece implements Placeable, User {
     return this.piece.getMatrix(target);
   }
 
-  acquireLevels(isTinted: boolean): Levels | null {
+  acquireLevels(tint: Tint): Levels | null {
     this.useModels(this.piece.merges.flatMap((merge) => merge?.model ?? []));
-    return this.levels.acquire(this.piece, (merge) => this.styleOf(merge), isTinted);
+    return this.levels.acquire(this.piece, (merge) => this.styleOf(merge, tint), tint);
   }
 
   /** `hasLooseLevels` when three draws something of its authored levels. */
@@ -106,7 +107,7 @@ export class PlacedPiece implements Placeable, User {
     this.useModels([]);
   }
 
-  private styleOf(merge: Merge): MergeStyle {
+  private styleOf(merge: Merge, tint: Tint): MergeStyle {
     const { styles } = this.component;
     const { whole } = styles;
     const { members } = merge;
@@ -115,8 +116,9 @@ export class PlacedPiece implements Placeable, User {
       if (styles.size === 0) return { whole, parts: null };
       const resolve = (node: NodeWatch): Style => styles.resolveBatched(this.graph.partOf(node));
       const first = new Style().inherit(resolve(members[0]));
-      if (members.length <= MOST_TO_COMPARE && members.every((node) => resolve(node).drawsAs(first)))
-        return { whole: first, parts: null };
+      // A part's colour wins over its instance's, which takes the palette.
+      const mayBeWhole = members.length <= MOST_TO_COMPARE && (tint !== 'replaces' || first.color === whole.color);
+      if (mayBeWhole && members.every((node) => resolve(node).drawsAs(first))) return { whole: first, parts: null };
       if (!table) (this.tables ??= new Map()).set(merge, (table = new PartStyleTable(members.length)));
       for (const [part, node] of members.entries()) table.set(part, resolve(node), whole);
     }

@@ -3,6 +3,7 @@ import type { Notices } from '../../core/notices';
 import type { LODPartInfo } from '../../core/part-info';
 import type { Population } from '../../core/population';
 import type { Region } from '../../core/region';
+import { Snapshot } from '../../core/snapshot.ts';
 import type { Watches } from '../../graph/watch/watches';
 import type { NodeWatch } from '../../graph/watch/node-watch';
 import { HitObjects } from '../../picking/hit-objects';
@@ -22,6 +23,7 @@ import type { Crowd } from './crowd';
 import { describeHit } from './hits';
 import { InnerCopies } from './inner-copies';
 import type { Levels, Placeable } from './placeable';
+import type { Tint } from './placeable.ts';
 import { StreamedParts } from './streamed-parts';
 
 /** Inner copies that this many surveys have not met give their placements back. */
@@ -58,6 +60,8 @@ export class TilesetContent implements Content, Placeable, TilesetUser {
   /** By region, then by instance. */
   private readonly inner = new Map<StreamedRegion, Map<number, InnerCopies>>();
   private instanceMoves = 0;
+  /** All that decides which tiles it wants, the view aside. */
+  private readonly wants = new Snapshot();
 
   constructor(
     readonly model: object,
@@ -99,18 +103,23 @@ export class TilesetContent implements Content, Placeable, TilesetUser {
       ({ host, instance }) => this.version !== version || isResized || owners[copies.ids[instance]] !== host,
     );
     for (const byInstance of this.inner.values()) for (const inner of byInstance.values()) inner.followComponent();
-    this.tileset.streamer.planner.reconsider();
+    const { isShown, props, shownPartIds } = component;
+    this.wants.note(this.instanceMoves).note(this.version).note(this.partStyles?.version).note(shownPartIds);
+    // Not after every React render, or a view that is short of memory would try for more detail without end.
+    if (this.wants.note(isShown).note(props.pixelError).note(props.forceLevel).end())
+      this.tileset.streamer.planner.reconsider();
   }
 
   getMatrix(target: Matrix4): Matrix4 {
     return target.makeTranslation(...this.tileset.root.frame.origin);
   }
 
-  acquireLevels(isTinted: boolean): Levels {
+  acquireLevels(tint: Tint): Levels {
     const { tileset, partStyles: parts } = this;
     const { trees } = this.host;
     const { color, emissive, shownOpacity: opacity } = this.component.styles.whole;
-    const tree = trees.acquireFor(tileset, { emissive, opacity, hasOneColor: isTinted || !!color, parts });
+    const hasOneColor = tint !== 'none' || !!color;
+    const tree = trees.acquireFor(tileset, { emissive, opacity, hasOneColor, replacesColor: hasOneColor, parts });
     const colors = color?.toArray() ?? tileset.materials.colors;
     return {
       hierarchy: tree.hierarchyOf(),

@@ -47,8 +47,10 @@ export class Component {
   /** How one copy of a part is shown, for what three draws itself. */
   styleOf(part: LODPartInfo | null, copy: number): Style {
     const style = new Style();
-    style.color = this.instances?.getColor(copy, new Color()) ?? undefined;
-    return style.inherit(this.styles.resolvePart(part));
+    style.inherit(this.styles.resolvePart(part));
+    if (style.color === this.styles.whole.color)
+      style.color = this.instances?.getColor(copy, new Color()) ?? style.color;
+    return style;
   }
 
   /** They must have been checked. Tells whether other levels may be needed, which a new pose alone does not count as. */

@@ -1,11 +1,10 @@
-import { Box3, type BufferGeometry, type Intersection, type Raycaster } from 'three';
+import { Box3, BufferGeometry, Float32BufferAttribute, type Intersection, type Raycaster } from 'three';
 import type { LODPartInfo } from '../../core/part-info';
 import { KitGroup } from '../../graph/groups';
-import { createEmptyGeometry } from '../../graph/groups.ts';
 import type { LODPartStyle } from '../../style/style';
 import type { LODInstanceChange } from './instance-input';
 
-const NO_VERTICES = createEmptyGeometry();
+const corners = new WeakMap<LODGroup, BufferGeometry>();
 
 /** @internal What a group asks of its component's handle. */
 export interface GroupHandle {
@@ -44,7 +43,13 @@ export class LODGroup extends KitGroup {
 
   /** @internal `Box3.setFromObject`, and so drei's `Bounds`, takes the `boundingBox` of an object that has a geometry. */
   get geometry(): BufferGeometry | undefined {
-    return this.handle?.showsCopies ? NO_VERTICES : undefined;
+    if (!this.handle?.showsCopies) return undefined;
+    if (!corners.has(this))
+      corners.set(
+        this,
+        createCorners(() => this.boundingBox ?? new Box3()),
+      );
+    return corners.get(this);
   }
 
   /** @internal */
@@ -76,4 +81,19 @@ export class LODGroup extends KitGroup {
   override raycast(raycaster: Raycaster, hits: Intersection[]): false | undefined {
     return this.handle?.raycast(raycaster, hits);
   }
+}
+
+/** The corners of a box, which is measured only for those who read the positions. */
+function createCorners(measure: () => Box3): BufferGeometry {
+  const geometry = new BufferGeometry();
+  const get = (): Float32BufferAttribute => {
+    const box = measure();
+    const sides = box.isEmpty() ? [] : [box.min, box.max];
+    return new Float32BufferAttribute(
+      sides.flatMap(({ x }) => sides.flatMap(({ y }) => sides.flatMap(({ z }) => [x, y, z]))),
+      3,
+    );
+  };
+  Object.defineProperty(geometry.attributes, 'position', { get });
+  return geometry;
 }

@@ -1,8 +1,7 @@
-import { Box3, Matrix4, MeshBasicMaterial, Vector3, type Object3D, type Skeleton } from 'three';
+import { Box3, BufferGeometry, Matrix4, MeshBasicMaterial, Vector3, type Object3D, type Skeleton } from 'three';
 import { Hasher } from '../../core/hasher';
 import type { Lazy } from '../../core/scripts';
 import { KitMesh } from '../../graph/groups';
-import { createEmptyGeometry } from '../../graph/groups.ts';
 import { measureNodes } from '../../graph/measure-nodes';
 import type { NodeWatch } from '../../graph/watch/node-watch';
 import { FixedGroup } from '../../render/fixed-group';
@@ -52,7 +51,8 @@ export class PartMesh extends KitMesh {
     private readonly shapes: Lazy<typeof PartShapes>,
     private readonly onShape: (key: string | null) => void,
   ) {
-    super(createEmptyGeometry(), UNSEEN);
+    // Whoever walks a scene takes it that a mesh has positions.
+    super(new BufferGeometry().setFromPoints([]), UNSEEN);
     this.add(this.container);
   }
 

@@ -43,7 +43,7 @@ test.each<[string, ReactNode, TestStageOptions?]>([
     const camera = { fov, position: [300, 300, 600] as const, near: 10, far: 2000 };
     const world = await openWorld({ ...VIEW, gl: { antialias: true }, camera, ...options });
     const expected = await world.plain(underSky(lights, <primitive object={tinted} />));
-    await world.show(underSky(lights, <ScreenLOD object={building} color="#fa8" />));
+    await world.show(underSky(lights, <ScreenLOD object={tinted} />));
     expect(world.stage.drawn.triangles).toBeLessThan(200);
     expectSamePicture(world.stage.pixels(), expected, 0.06);
   }

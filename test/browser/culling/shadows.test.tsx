@@ -46,7 +46,7 @@ function casting(mesh: Mesh, x: number, y: number): Object3D {
   return Object.assign(mesh, { castShadow: true, receiveShadow: true });
 }
 
-test("a caster's level follows the shadow map's texels, and a coarse one does not shade its fine surface", async () => {
+test("a caster in view does not shade its own surface, and out of view its level follows the shadow map's texels", async () => {
   const ball = casting(new Mesh(new SphereGeometry(2, 64, 32), new MeshLambertMaterial()), 0, 2.5);
   const world = await openWorld(VIEW, { pixelError: 0.25 });
   const sunlit = (mapPx: number, child = <ScreenLOD object={ball} />) => <Sunlit mapPx={mapPx}>{child}</Sunlit>;
@@ -57,7 +57,9 @@ test("a caster's level follows the shadow map's texels, and a coarse one does no
   for (const [at, mapPx] of sizesPx.entries()) {
     await world.show(sunlit(mapPx));
     expectSamePicture(world.stage.pixels(), expected[at], 0.01);
-    triangles.push(world.stage.drawn.shadowTriangles);
+    world.stage.camera.rotateY(Math.PI);
+    triangles.push(world.stage.step().shadowTriangles);
+    world.stage.camera.rotateY(-Math.PI);
   }
   expect(triangles[1]).toBeLessThan(triangles[0] / 2);
   await world.show(sunlit(sizesPx[0]), { shadowLevel: 'coarsest' });

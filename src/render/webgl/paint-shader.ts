@@ -1,6 +1,23 @@
 import { PART_ATTRIBUTE, PARTS_PER_ROW, type PartPalette } from '../part-palette';
 import type { ShaderPatch } from './shader-patch';
 
+/** Has a copy's colour replace that of maps and vertices. */
+export const REPLACE_COLOR: ShaderPatch = {
+  name: 'replace-color',
+  vertex: {
+    chunks: {
+      color_vertex: /* glsl */ `
+        #include <color_vertex>
+        #ifdef USE_BATCHING_COLOR
+          vColor.rgb = getBatchingColor(getIndirectIndex(gl_DrawID)).rgb;
+        #else
+          vColor.rgb = instanceColor.rgb;
+        #endif`,
+    },
+  },
+  fragment: { chunks: { alphamap_fragment: 'diffuseColor.rgb = vColor.rgb;\n#include <alphamap_fragment>' } },
+};
+
 /** Gives each part the colour and the glow that a palette has for it, if any. */
 export function palettePatch({ texture }: PartPalette): ShaderPatch {
   return {
@@ -15,21 +32,18 @@ export function palettePatch({ texture }: PartPalette): ShaderPatch {
           ivec2 lodTexel = ivec2(lodPartNumber % ${PARTS_PER_ROW} * 2, lodPartNumber / ${PARTS_PER_ROW});
           vec4 lodPaint = texelFetch(lodPalette, lodTexel, 0);
           lodGlow = texelFetch(lodPalette, lodTexel + ivec2(1, 0), 0);
-          #ifdef USE_COLOR
-            lodPaint.rgb *= color.rgb;
-          #endif
-          // A page that has yet to draw a copy has no colours.
-          #if defined(USE_INSTANCING_COLOR) || defined(USE_BATCHING_COLOR)
-            if (lodPaint.a > 0.0) vColor.rgb = lodPaint.rgb;
-          #endif`,
+          // One bit says that the glow is set, and the next that the colour is.
+          lodGlow.a += 2.0 * lodPaint.a;
+          if (lodPaint.a > 0.0) vColor.rgb = lodPaint.rgb;`,
       },
     },
     fragment: {
       head: 'varying vec4 lodGlow;',
       chunks: {
+        alphamap_fragment: 'if (lodGlow.a > 1.5) diffuseColor.rgb = vColor.rgb;\n#include <alphamap_fragment>',
         emissivemap_fragment: /* glsl */ `
           #include <emissivemap_fragment>
-          if (lodGlow.a > 0.5) totalEmissiveRadiance = lodGlow.rgb;`,
+          if (mod(lodGlow.a + 0.5, 2.0) > 1.0) totalEmissiveRadiance = lodGlow.rgb;`,
       },
     },
   };
