@@ -30,9 +30,9 @@ export class BuildWorker {
       this.timer = setTimeout(end, MOST_START_MS);
       // No event tells of a worker that is closed or killed, but the lock that it holds comes free.
       lock
-        .then((name) => {
+        .then(async (name: string | null) => {
           clearTimeout(this.timer);
-          return name && navigator.locks.request(name, { signal: this.dismissal.signal }, end);
+          if (name) await navigator.locks.request(name, { signal: this.dismissal.signal }, end);
         })
         .catch(reject);
     });

@@ -108,17 +108,22 @@ function noteCamera({ layers }: Camera): void {
   if (!ASKS_MESHES) cameraLayers.add(layers);
 }
 
+/** When React moves a mesh to another component, the new one may claim it before the old one has let go. */
+const claims = new WeakMap<Mesh, number>();
+
 /** Has views and shadow maps pass over a mounted mesh, without changing a field that the app or an exporter reads. */
 export function claim(mesh: Mesh, isTaken: boolean): void {
+  const count = (claims.get(mesh) ?? 0) + (isTaken ? 1 : -1);
+  claims.set(mesh, count);
   const [holder, name, value] = ASKS_MESHES
     ? [mesh, 'intersectsFrustum', neverInView]
     : [mesh.layers, 'test', testUnlessForCamera];
-  if (isTaken) Reflect.set(holder, name, value);
+  if (count > 0) Reflect.set(holder, name, value);
   else Reflect.deleteProperty(holder, name);
 }
 
 export function isClaimed(mesh: Mesh): boolean {
-  return ASKS_MESHES ? mesh.intersectsFrustum === neverInView : mesh.layers.test === testUnlessForCamera;
+  return claims.get(mesh)! > 0;
 }
 
 /** All that the renderer reads of a `BatchedMesh`, whose own methods would sort, cull and copy again. */

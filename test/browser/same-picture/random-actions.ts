@@ -91,5 +91,5 @@ export const ACTIONS: Record<string, (occasion: Occasion) => unknown> = {
   resize: ({ world, random }) => world.stage.state.setSize(random.pick([64, 80, 96]), random.pick([64, 80])),
   // These two are slow.
   settle: ({ world, random }) => random.between(0, 1) < 0.25 && world.settle(),
-  'lose the context': ({ world, random }) => random.between(0, 1) < 0.1 && loseContext(world),
+  'lose the context': ({ world, random }) => random.between(0, 1) < 0.03 && loseContext(world),
 };

@@ -1,11 +1,12 @@
 import * as THREE from 'three';
-import { expect, inject, test } from 'vitest';
+import { expect, inject, onTestFinished, test, vi } from 'vitest';
 import { createRandom } from '../../../scenes/random';
 import { offPixels, type TestStageOptions } from '../../support/stage';
 import { openWorld, type WorldStage } from '../components/world-stage';
 import { ACTIONS } from './random-actions';
 import { Model, spellOut, writeApp } from './random-app';
 
+const RealWorker = Worker;
 const ACTIONS_PER_APP = 10;
 /** An edge may fall on the other side of a pixel's centre. */
 const MOST_OFF_PIXELS = 4;
@@ -26,6 +27,10 @@ function createLights(): THREE.Group {
 /** Returns what led to the first wrong frame, if there is one. */
 async function play(world: WorldStage, seed: number, isFaceOn: boolean, lights: THREE.Group[]): Promise<string | null> {
   const { stage } = world;
+  await world.mount(null);
+  await world.frame();
+  // Starting a worker takes longer than all else, so most apps go without, and draw only the source.
+  vi.stubGlobal('Worker', seed % 10 < 2 ? RealWorker : undefined);
   const random = createRandom(seed);
   const models = Array.from({ length: random.pick([2, 3, 4]) }, () => new Model(random, isFaceOn));
   const parents = [new THREE.Group(), new THREE.Group()];
@@ -42,6 +47,8 @@ async function play(world: WorldStage, seed: number, isFaceOn: boolean, lights: 
     const actual = await world.frame();
     stage.renderer.render(new THREE.Scene().add(lights[1], ...spellOut(models, parents)), stage.camera);
     const expected = stage.pixels();
+    // Or most of the time would go on compiling the same few again.
+    for (const program of stage.renderer.info.programs!) program.usedTimes = Infinity;
     const { count } = offPixels(actual, expected);
     if (count > MOST_OFF_PIXELS || world.errors.length > 0) {
       await stage.save(`random/${seed}-kit`, actual);
@@ -67,6 +74,7 @@ test.for(Object.keys(VIEWS))(
       { pixelError: 0.25 },
     );
     const lights = [createLights(), createLights()];
+    onTestFinished(() => void vi.unstubAllGlobals());
     const failures = [];
     // Odd seeds are seen face on.
     for (let seed = firstSeed; seed < firstSeed + count; seed++)
