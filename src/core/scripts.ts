@@ -14,7 +14,7 @@ export interface Lazy<Thing> {
   /** For work that can wait for it, and that fails without it. */
   load(): Promise<Thing>;
   /** For a frame, which cannot wait. While this is null, `onEnd` is called when it comes or fails. */
-  want(onEnd: () => void): Thing | null;
+  want(onEnd?: () => void): Thing | null;
 }
 
 /** The scripts that a world fetches while it draws. */
@@ -38,7 +38,7 @@ export class Scripts {
     const lazy = {
       loaded: null as Thing | null,
       load: () => (loading ??= create().then((thing) => (lazy.loaded = thing))),
-      want: (onEnd: () => void): Thing | null => {
+      want: (onEnd?: () => void): Thing | null => {
         if (!lazy.loaded && !hasFailed) void this.waitFor((wanting ??= lazy.load().then(() => {}, fail)).then(onEnd));
         return lazy.loaded;
       },

@@ -21,7 +21,7 @@ export interface LODStats {
   triangles: number;
   /** What the same view would have taken at full detail. */
   sourceTriangles: number;
-  /** GL draw calls for those triangles. */
+  /** GL draw calls for the main camera, with those for what the world's models leave to three. */
   draws: number;
   /** Copies of models in the world, then those of them in the frustum, then those drawn. */
   objects: number;

@@ -2,6 +2,7 @@ import type { Object3D } from 'three';
 import { steadyTurnSize, turnSize } from '../core/roster';
 import type { AuthoredThresholds } from '../core/thresholds';
 import { Change } from './watch/change';
+import { IS_EMPTY } from './watch/mesh-watch.ts';
 import { NodeWatch } from './watch/node-watch';
 import { Layout } from './layout';
 import { findLevelSets } from './level-set';
@@ -49,7 +50,10 @@ export class Graph {
 
   /** What no merge draws. */
   listLoose(): NodeWatch[] {
-    return this.nodes.filter((node) => node.needsThree && !this.layout.memberships.find(node)?.merge.isReady);
+    return this.nodes.filter(
+      (node) =>
+        node.needsThree && node.mesh?.refusal !== IS_EMPTY && !this.layout.memberships.find(node)?.merge.isReady,
+    );
   }
 
   /** Finds what has changed. Of a root's authored levels, only `drawnLevel` is compared unless it is thorough. */
@@ -111,6 +115,7 @@ export class Graph {
     const change = node.poll(thorough);
     if (change === 0) return true;
     const { layout } = this;
+    if (change & Change.emptiness) layout.version++;
     if (change & Change.shape) layout.release(node);
     else if (change & Change.material) layout.noteMaterial(node);
     const level = change & Change.visibility ? layout.levelOf(node) : null;

@@ -3,6 +3,7 @@ import { Hasher } from '../core/hasher';
 import { attributeLayout, type MeshRange } from '../levels/merge-meshes';
 import { isBlended } from '../render/draw.ts';
 import type { Disguise } from './groups';
+import { toThinTriangles } from './lines.ts';
 import { Model } from './model';
 import type { MaterialWatch } from './watch/material-watch';
 import type { NodeWatch } from './watch/node-watch';
@@ -14,6 +15,7 @@ export interface Slot {
   material: MaterialWatch;
   castShadow: boolean;
   receiveShadow: boolean;
+  /** True for what may lie in the plane of another thing: flat meshes and lines. */
   isFlat: boolean;
   /** What three orders its first mesh by: the id of its material, or its own where that is blended. */
   id: number;
@@ -42,6 +44,7 @@ export function isRestless(material: MaterialWatch): boolean {
 /** Meshes that move as one, merged into a model. Each is a part of it, numbered by its place in `members`. */
 export class Merge {
   readonly model: Model;
+  readonly isLines: boolean;
   slots: readonly Slot[] = [];
   /** The parts that have changed on their own and left. */
   readonly omitted = new Set<number>();
@@ -57,7 +60,8 @@ export class Merge {
     private readonly models: Models,
   ) {
     const slotNumbers = new Map<string, number>();
-    const key = new Hasher();
+    this.isLines = members[0].mesh!.isLines;
+    const key = new Hasher().add(+this.isLines);
     const all = members.flatMap((node, part) => {
       const matrix = space.locate(node, new Matrix4());
       key.add(node.mesh!.geometryKey!).addAll(matrix.elements);
@@ -73,9 +77,10 @@ export class Merge {
       const slot = slotNumbers.get(name)!;
       this.runs[slot].push({ part, run });
       key.add(part).add(start).add(count).add(slot);
-      return { geometry, start, count, matrix, material: slot, part };
+      const triangles = this.isLines ? toThinTriangles(geometry, start, count) : { geometry, start, count };
+      return { ...triangles, matrix, material: slot, part };
     });
-    this.model = models.acquire(key.digest(), () => new Model(ranges));
+    this.model = models.acquire(key.digest(), () => new Model(ranges, this.isLines));
     this.slots = this.runs.map(([first]) => this.slotOf(first));
   }
 
@@ -124,7 +129,8 @@ export class Merge {
 
   private slotOf(run: { part: number; run: number }): Slot {
     const node = this.members[run.part];
-    const { mesh, isFlat } = node.mesh!;
+    const { mesh } = node.mesh!;
+    const isFlat = node.mesh!.isFlat || this.isLines;
     const { castShadow, receiveShadow, geometry } = mesh;
     const material = this.materialOf(run)!;
     const slot = { material, castShadow, receiveShadow, isFlat, id: material.id, center: undefined };

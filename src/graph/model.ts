@@ -22,7 +22,11 @@ export class Model {
   readonly users = new Map<User, number>();
   private readonly preparation: Steps;
 
-  constructor(ranges: MeshRange[]) {
+  /** With `isLines`, its triangles stand for line segments. */
+  constructor(
+    ranges: MeshRange[],
+    readonly isLines: boolean,
+  ) {
     this.triangles = ranges.reduce((sum, range) => sum + range.count / 3, 0);
     this.preparation = this.merge(ranges);
   }

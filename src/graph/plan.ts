@@ -17,7 +17,8 @@ export function planPieces(meshes: readonly NodeWatch[], repeats: ReadonlySet<No
     // The thickness of glass follows the scale of its own mesh.
     const isSingle = isRepeater(node) || !!apart?.material.material.transmission;
     if (isSingle) base = node;
-    const key = isSingle ? -1 : apart ? slotKeyOf(node, apart.material) : 0;
+    // Lines get no levels, so they are a piece of their own.
+    const key = isSingle ? -1 : apart ? slotKeyOf(node, apart.material) : Number(node.mesh!.isLines);
     const byKey = groups.get(base) ?? groups.set(base, new Map()).get(base)!;
     if (!byKey.get(key)?.push(node)) byKey.set(key, [node]);
   }
@@ -30,7 +31,7 @@ export function planLevels(piece: Piece, models: Models): void {
   const isStill = (node: NodeWatch): boolean =>
     node === anchor || (node.visible && !node.isJoint && isStill(node.parent!));
   const meshes = levels.map((level) =>
-    level.list().filter((node) => isPlannable(node) && !isRepeater(node) && isStill(node)),
+    level.list().filter((node) => isPlannable(node) && !isRepeater(node) && !node.mesh!.isLines && isStill(node)),
   );
   const [first] = meshes.flat();
   // Distances are measured to the model's origin, which must then be the anchor's.

@@ -69,7 +69,8 @@ export interface RenderListener {
 export interface Batches {
   /** The meshes for the traversal that is about to start. */
   offer(): Object3D[];
-  countDraws(): number;
+  /** As last offered. */
+  readonly meshes: readonly Object3D[];
   /** Lets go of what earlier lists pointed at, after models have been freed. */
   trim(): void;
   dispose(): void;

@@ -65,7 +65,7 @@ export class Draw implements Surface, DrawOptions {
     this.isFlat = options.isFlat ?? false;
     this.ownCenter = options.center;
     this.isBlended = isBlended(base);
-    const isWhole = surface.kind === 'mesh' || surface.kind === 'proxy';
+    const isWhole = (surface.kind === 'mesh' && !shape.source.isLines) || surface.kind === 'proxy';
     this.opaqueFaces = isWhole && materials.isSteady && hidesAll(base) ? FACES[base.side] : null;
   }
 
@@ -131,8 +131,8 @@ export function isBlended({ transparent, transmission = 0 }: Material & { transm
 }
 
 /** True when three draws its back faces first, in a call of their own. */
-export function hasTwoPasses({ transparent, side, forceSinglePass }: Material): boolean {
-  return transparent && side === DoubleSide && !forceSinglePass;
+export function hasTwoPasses({ transparent, side, forceSinglePass }: Material, isGhost = false): boolean {
+  return (transparent || isGhost) && side === DoubleSide && !forceSinglePass;
 }
 
 /** False for glass, cut-outs, sections and all else that something behind may show through. */

@@ -77,3 +77,8 @@ function createIdentity(source: Object3D | Material): object {
 export function deriveMaterial(source: Material, own: Partial<Material>): Material {
   return Object.assign(Object.create(source, { id: { value: 0, writable: true } }), own, { _listeners: undefined });
 }
+
+/** three has no instanced lines, but picks what a call draws by these flags, whatever the class. */
+export function drawAsLines(mesh: Object3D): void {
+  Object.assign(mesh, { isMesh: false, isLine: true, isLineSegments: true });
+}

@@ -1,4 +1,4 @@
-import type { Color, Material } from 'three';
+import { FrontSide, type Color, type Material } from 'three';
 import { Hasher, identityOf } from '../core/hasher';
 import { SharedPool } from '../core/shared-pool';
 import { copyMaterial, MaterialVariants, type CreateMaterial } from './material-variants';
@@ -21,6 +21,8 @@ export interface MaterialStyle {
   readonly replacesColor: boolean;
   /** three picks a program by this when it first meets a material, and keeps it. */
   readonly hasNormals: boolean;
+  /** True when its shapes bring their back faces as front faces. */
+  readonly isOneSided?: boolean;
 }
 
 export const NO_MATERIAL_STYLE: MaterialStyle = {
@@ -43,6 +45,7 @@ export class MeshMaterials extends SharedPool<number, MaterialVariants> {
     const hasher = new Hasher()
       .add(+replacesColor)
       .add(+style.hasNormals)
+      .add(style.isOneSided ? 1 : 0)
       .add(key)
       .addAll(emissive?.toArray() ?? [])
       .add(opacity);
@@ -73,8 +76,9 @@ export function hasColorDetail(material: Material & { map?: unknown }): boolean 
 
 function applyStyle(
   material: Material & { color?: Color; emissive?: Color; emissiveIntensity?: number; emissiveMap?: unknown },
-  { emissive, opacity }: MaterialStyle,
+  { emissive, opacity, isOneSided }: MaterialStyle,
 ): Material {
+  if (isOneSided) material.side = FrontSide;
   material.color?.setScalar(1);
   if (emissive && material.emissive) {
     material.emissive.copy(emissive);

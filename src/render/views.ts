@@ -1,8 +1,9 @@
 import type { ArrayCamera, Camera } from 'three';
 import { FrameRateBudget } from '../core/frame-rate-budget';
 import { BackOff } from '../core/occlusion/back-off';
-import { Occlusion } from '../core/occlusion/occlusion';
+import type { Occlusion } from '../core/occlusion/occlusion';
 import type { Population } from '../core/population';
+import type { Lazy, Scripts } from '../core/scripts.ts';
 import { Selector } from '../core/selector';
 import type { LODSettings } from '../core/settings';
 import { TriangleBudget } from '../core/triangle-budget';
@@ -26,7 +27,8 @@ export class Views {
   /** Keeps the main view's selection for the pose that it has now, wherever the camera goes. */
   isFrozen = false;
   mayOcclude = false;
-  private readonly occlusion: Occlusion;
+  /** No frame waits for it: without it the picture is the same. */
+  private readonly occlusion: Lazy<Occlusion>;
   private readonly backOff = new BackOff();
   private readonly frameRate = new FrameRateBudget();
   private hasCameraMoved = false;
@@ -37,10 +39,14 @@ export class Views {
     readonly population: Population<PaintedCrowd>,
     private readonly backend: Backend,
     public settings: LODSettings,
+    scripts: Scripts,
   ) {
     this.selector = new Selector(population);
     this.budget = new TriangleBudget(this.selector);
-    this.occlusion = new Occlusion(population);
+    this.occlusion = scripts.lazy('hidden things are drawn too', async () => {
+      const { Occlusion } = await import('../core/occlusion/occlusion');
+      return new Occlusion(population);
+    });
   }
 
   /** True when another frame would do better, though the last one was right: it would cull more, or give detail back. */
@@ -114,10 +120,11 @@ export class Views {
   }
 
   private cullHidden(): void {
-    const { main, backOff, occlusion } = this;
+    const { main, backOff } = this;
+    const occlusion = this.mayOcclude && main.list.length > 0 ? this.occlusion.want() : null;
     const { triangles } = main.list;
-    const isTried = backOff.shouldTry(triangles, !this.mayOcclude || main.selectedAt === this.population.version);
-    if (!isTried || !this.mayOcclude) return;
+    const isTried = backOff.shouldTry(triangles, !occlusion || main.selectedAt === this.population.version);
+    if (!isTried || !occlusion) return;
     if (main.list.length < 2) return backOff.note(triangles, 0, 0);
     occlusion.cull(main.selection);
     backOff.note(triangles, triangles - main.list.triangles, occlusion.cost);

@@ -6,13 +6,18 @@ import type { Style } from './style';
 /** What part styles do to one region. */
 export interface RegionStyle {
   readonly isPainted: boolean;
-  /** Of the parts whose opacity is not that of the whole; 0 hides. */
+  /** Of the parts that need another material than the whole: 0 hides, 1 is solid, and the palette scales the one between. */
   readonly opacities: ReadonlyMap<number, number>;
   /** Equal for styles that need the same draws. */
   readonly key: number;
 }
 
 export const UNSTYLED: RegionStyle = { isPainted: false, opacities: new Map(), key: 0 };
+
+/** Of the one material that all see-through parts of a solid model share. */
+const GHOST_OPACITY = 0.5;
+
+const isBetween = (opacity: number): boolean => opacity > 0 && opacity < 1;
 
 /** One component's styles for the parts of one model, by part number, where they differ from that of the whole. */
 export class PartStyleTable {
@@ -32,11 +37,19 @@ export class PartStyleTable {
 
   set(part: number, style: Style, whole: Style): void {
     const { opacities, painted } = this;
-    const opacity = style.shownOpacity === whole.shownOpacity ? undefined : style.shownOpacity;
+    const isGhost = isBetween(style.shownOpacity);
+    const ofMaterial = !isGhost
+      ? style.shownOpacity
+      : isBetween(whole.shownOpacity)
+        ? whole.shownOpacity
+        : GHOST_OPACITY;
+    const opacity = ofMaterial === whole.shownOpacity ? undefined : ofMaterial;
+    const factor = isGhost ? style.shownOpacity / ofMaterial : 1;
     const color = style.color === whole.color ? undefined : style.color;
     const emissive = style.emissive === whole.emissive ? undefined : style.emissive;
-    const isPainted = color !== undefined || emissive !== undefined;
-    if (isPainted || this.palette) (this.palette ??= new PartPalette(this.partCount)).set(part, color, emissive);
+    const isPainted = color !== undefined || emissive !== undefined || factor !== 1;
+    if (isPainted || this.palette)
+      (this.palette ??= new PartPalette(this.partCount)).set(part, color, emissive, factor);
     if (opacities.get(part) === opacity && isPainted === painted.has(part)) return;
 
     if (opacity === undefined) opacities.delete(part);

@@ -1,7 +1,8 @@
-import type { Color } from 'three';
+import type { Color, MeshPhysicalMaterial } from 'three';
 import type { DrawnWalls } from '../core/occlusion/walls';
 import { filterParts } from '../levels/filter-parts';
 import { createDrawLevel, Draw, type DrawLevel } from '../render/draw';
+import { hasTwoPasses } from '../render/draw.ts';
 import type { MeshMaterials } from '../render/mesh-materials';
 import { Shape } from '../render/shape';
 import type { LevelContent, LevelMesh, LevelSource, SourceLevel, SourceRegion } from '../sources/level-source';
@@ -120,9 +121,17 @@ export class StyledLevel implements DrawLevel {
     if (kept.indices.length === 0) return null;
 
     const isCut = kept !== mesh.primitive;
-    const whole = isCut ? new Shape(kept) : mesh.shape;
+    const whole = isCut ? new Shape({ ...mesh.shape.source, indices: kept.indices }) : mesh.shape;
     const countedBytes = isCut ? 0 : whole.bytes;
-    const shape = this.isPainted ? whole.withParts(kept.parts) : whole;
+    const { material } = mesh.material;
+    // Glass with transmission shows its back faces through a pass of three's own.
+    const isOneSided =
+      !mesh.material.followers &&
+      !whole.source.isLines &&
+      hasTwoPasses(material, opacity < 1) &&
+      !(material as MeshPhysicalMaterial).transmission;
+    const numbered = this.isPainted ? whole.withParts(kept.parts) : whole;
+    const shape = isOneSided ? numbered.withBacks() : numbered;
     this.content!.weight.bytes += whole.bytes - countedBytes;
     if (isCut) this.cutShapes.push(whole);
 
@@ -131,6 +140,7 @@ export class StyledLevel implements DrawLevel {
       ...style,
       opacity,
       palette,
+      isOneSided,
       hasNormals: 'normal' in kept.attributes,
     });
     return new Draw(shape, variants, style.hasOneColor ? { ...mesh, slot: 0 } : mesh, isCut ? undefined : mesh.patches);

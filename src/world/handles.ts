@@ -15,7 +15,7 @@ export interface Refreshed {
   prepare(): void;
   refresh(): void;
   /** What three draws for it. */
-  listLoose(): Object3D[];
+  listLoose(withLevels: boolean): Object3D[];
 }
 
 /** A world's components. Each is polled for changes, and those that have woken are refreshed before the next frame. */
@@ -45,6 +45,10 @@ export class Handles {
 
   get hasAwake(): boolean {
     return this.awake.length + this.patient.size > 0;
+  }
+
+  listLoose(withLevels: boolean): Object3D[] {
+    return [...this.all].flatMap((handle) => handle.listLoose(withLevels));
   }
 
   get hasPatient(): boolean {

@@ -1,4 +1,5 @@
 import type { LODStats } from '../core/store';
+import { countDraws } from './count-draws.ts';
 import type { World } from './world';
 
 const PUBLISH_EVERY_MS = 250;
@@ -44,13 +45,23 @@ export class Reporter {
     this.world.store.setState({ settled, stats: this.measure() });
   }
 
-  private measure(): LODStats {
-    const { views, population, feeds, skinned, ownBytes } = this.world;
+  private countDraws(): number {
+    const { views, handles, overrides, skinned } = this.world;
     const { list, selection, batches } = views.main;
+    // As three found them: hidden, ghosted and faded.
+    overrides.apply(false);
+    const draws = countDraws([...(batches?.meshes ?? []), ...handles.listLoose(false)], selection.view);
+    overrides.restore();
+    return draws + (skinned?.loaded?.countDraws(list) ?? 0);
+  }
+
+  private measure(): LODStats {
+    const { views, population, feeds, ownBytes } = this.world;
+    const { list, selection } = views.main;
     return {
       triangles: list.triangles,
       sourceTriangles: list.sourceTriangles,
-      draws: (batches?.countDraws() ?? 0) + (skinned?.loaded?.countDraws(list) ?? 0),
+      draws: this.countDraws(),
       objects: population.placements.count,
       objectsInFrustum: list.objectsInFrustum,
       objectsDrawn: list.objectsDrawn,

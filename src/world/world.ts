@@ -80,7 +80,7 @@ export class World {
   ) {
     const { population, scripts, notices, jobs, workers } = this;
     const backend = (this.backend = createBackend(renderer, population.placements, scripts, notices));
-    this.views = new Views(population, backend, store.getState());
+    this.views = new Views(population, backend, store.getState(), scripts);
     this.overrides = new Overrides(backend);
     this.fades = new Fades(this.overrides);
     this.ancestry = new Ancestry(this.overrides);
@@ -173,7 +173,7 @@ export class World {
 
   private readonly listDrawnMaterials = (): Material[] => {
     const levels = new Set(this.views.passes.list().flatMap(({ list }) => list.levels.slice(0, list.length)));
-    const loose = [...this.handles.all].flatMap((handle) => handle.listLoose());
+    const loose = this.handles.listLoose(true);
     return [
       ...[...levels].flatMap(({ draws }) => draws.map(({ materials }) => materials.spec.base)),
       ...loose.flatMap((object) => (object as Partial<Mesh>).material ?? []),

@@ -1,5 +1,6 @@
 import {
   LessEqualDepth,
+  LineBasicMaterial,
   MeshBasicMaterial,
   MeshLambertMaterial,
   MeshMatcapMaterial,
@@ -18,6 +19,7 @@ import { identityOf, type Hasher } from '../../core/hasher';
 export type StockMaterial = Material & Partial<Omit<MeshPhysicalMaterial, keyof Material>>;
 
 const STOCK_CLASSES = new Set<unknown>([
+  LineBasicMaterial,
   MeshBasicMaterial,
   MeshLambertMaterial,
   MeshMatcapMaterial,

@@ -1,4 +1,4 @@
-import { InstancedMesh, Mesh, SkinnedMesh, type Box3, type Material, type Object3D } from 'three';
+import { InstancedMesh, LineSegments, Mesh, SkinnedMesh, type Box3, type Material, type Object3D } from 'three';
 import { Snapshot } from '../../core/snapshot.ts';
 import { Unrest } from '../../core/unrest';
 import { isOnGpuOnly } from './attributes';
@@ -17,7 +17,10 @@ export interface Run {
 /** The refusal of a mesh that three draws with the kit's levels. */
 export const IS_DEFORMED = 'it is skinned or morphed';
 
-const STOCK_CLASSES = new Set<unknown>([Mesh, InstancedMesh, SkinnedMesh]);
+/** That of one which draws nothing, and so is not left to three either. */
+export const IS_EMPTY = 'it is empty';
+
+const STOCK_CLASSES = new Set<unknown>([Mesh, InstancedMesh, SkinnedMesh, LineSegments]);
 
 /** What the kit knows of one of the user's meshes, its transform aside. */
 export class MeshWatch {
@@ -54,6 +57,10 @@ export class MeshWatch {
 
   get triangles(): number {
     return this.runs.reduce((sum, run) => sum + run.count / 3, 0);
+  }
+
+  get isLines(): boolean {
+    return 'isLineSegments' in this.mesh;
   }
 
   get isDeformed(): boolean {
@@ -100,6 +107,7 @@ export class MeshWatch {
     if (swapped || change & Change.shape) this.runs = this.listRuns();
     const refusal = this.refuse();
     if (refusal !== this.refusal) change |= Change.shape;
+    if ((refusal === IS_EMPTY) !== (this.refusal === IS_EMPTY)) change |= Change.emptiness;
     this.refusal = refusal;
     return change;
   }
@@ -152,10 +160,11 @@ export class MeshWatch {
     const { geometry, material } = this.mesh;
     const { drawRange, index, attributes } = geometry;
     const end = Math.min(drawRange.start + drawRange.count, (index ?? attributes.position)?.count ?? 0);
+    const corners = this.isLines ? 2 : 3;
     const groups = Array.isArray(material) ? geometry.groups : [{ start: 0, count: Infinity, materialIndex: 0 }];
     return groups.flatMap((group) => {
       const start = Math.max(group.start, drawRange.start);
-      const count = Math.floor((Math.min(group.start + group.count, end) - start) / 3) * 3;
+      const count = Math.floor((Math.min(group.start + group.count, end) - start) / corners) * corners;
       const source = Array.isArray(material) ? material[group.materialIndex ?? 0] : material;
       const watch = this.materials.find((each) => each.material === source);
       return watch && count > 0 ? [{ start, count, material: watch }] : [];
@@ -171,10 +180,12 @@ export class MeshWatch {
     if (isOnGpuOnly(geometry)) return 'its vertices are on the GPU only';
     if (hasRenderHook(mesh)) return 'it has a render hook';
     if (mesh.customDepthMaterial || mesh.customDistanceMaterial) return 'it has a shadow material of its own';
-    if (this.runs.length === 0 || !geometry.attributes.position) return 'it is empty';
+    if (this.runs.length === 0 || !geometry.attributes.position) return IS_EMPTY;
     if (this.unrest?.isRestless(this.watches.clock.now)) return 'its geometry keeps changing';
     if (materials.length > 1 && (mesh as InstancedMesh).instanceColor) return 'it tints several materials';
     for (let at = 0; at < materials.length; at++) if (materials[at].refusal) return materials[at].refusal;
+    if (this.isLines && (this.isDeformed || materials.some(({ material }) => !('isLineBasicMaterial' in material))))
+      return 'it is a special kind of line';
     if (this.isDeformed) return 'isInstancedMesh' in mesh ? 'its instances have morph targets' : IS_DEFORMED;
     if (mesh.renderOrder !== 0 || (this.isMounted && groupOrderOf(mesh) !== 0)) return 'it has a renderOrder';
     if (mesh.layers.mask !== 1) return 'it is on other layers';

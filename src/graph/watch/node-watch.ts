@@ -37,7 +37,10 @@ export class NodeWatch {
     const isSelfDriven = object instanceof KitGroup || 'isLOD' in object || !object.matrixWorldAutoUpdate;
     const ordersChildren = 'isGroup' in object && object.renderOrder !== 0;
     this.isBoundary = parent !== null && isMounted && (isSelfDriven || ordersChildren);
-    this.mesh = 'isMesh' in object && !this.isBoundary ? new MeshWatch(object as Mesh, isMounted, watches) : null;
+    this.mesh =
+      ('isMesh' in object || 'isLineSegments' in object) && !this.isBoundary
+        ? new MeshWatch(object as Mesh, isMounted, watches)
+        : null;
     const hasOwnUpdate = isMounted && object.updateMatrixWorld !== Object3D.prototype.updateMatrixWorld;
     this.needsThree =
       parent !== null && (this.isBoundary || hasOwnUpdate || DRAWABLE_FLAGS.some((flag) => flag in object));

@@ -1,5 +1,6 @@
 import { DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh, Sphere, type Mesh } from 'three';
 import type { Draw } from '../draw';
+import { drawAsLines } from '../internals.ts';
 import type { MaterialVariants } from '../material-variants.ts';
 import type { PoolPlace } from './pool-page.ts';
 
@@ -50,6 +51,7 @@ export function setUpBatch(mesh: Mesh, materials: MaterialVariants, variant: num
   // Only a shadow pass's own meshes are in the scene during that pass.
   mesh.castShadow = true;
   mesh.frustumCulled = false;
+  if ('isLineBasicMaterial' in materials.spec.base) drawAsLines(mesh);
 }
 
 /** A stock `InstancedMesh` with its own culling off, so that override materials and post-processing stay right. */

@@ -1,7 +1,6 @@
-import type { Material, Object3D } from 'three';
+import type { Object3D } from 'three';
 import { SOLID } from '../../core/dither';
 import { MIRRORED, SHEARED } from '../../core/placements';
-import { hasTwoPasses } from '../draw.ts';
 import { Batch } from './batch';
 import type { Blocks } from './blocks';
 import { Variant, VARIANT_COUNT } from './copies-mesh';
@@ -25,11 +24,10 @@ export class Packer implements Batches {
   private fillings = 0;
   /** The pools' version when the meshes were filled; -1 when they are out of date. */
   private filledAt = -1;
-  private readonly objects: Object3D[] = [];
-  private objectCount = 0;
+  readonly meshes: Object3D[] = [];
+  private meshCount = 0;
   private blockCount = 0;
-  private draws = 0;
-  private blockDraws = 0;
+
   private readonly batches = new Set<Batch>();
   private readonly active: Batch[] = [];
   private activeCount = 0;
@@ -56,19 +54,15 @@ export class Packer implements Batches {
     return series.reduce((sum, each) => sum + (each?.bytes ?? 0), 0);
   }
 
-  countDraws(): number {
-    return this.draws;
-  }
-
   /** `mayGrowPools` must be false while a render is under way. */
   pack(mayGrowPools: boolean): void {
     const { active, pools, flats, blended } = this;
     this.packings++;
     this.filledAt = -1;
-    this.objectCount = this.activeCount = this.draws = 0;
+    this.meshCount = this.activeCount = 0;
     for (let entry = 0; entry < this.packing.list.length; entry++) this.sortIntoBatches(entry);
-    this.blockCount = this.objectCount;
-    this.blockDraws = this.draws;
+    this.blockCount = this.meshCount;
+
     for (let at = 0; at < this.activeCount; at++)
       if (!active[at].place && pools.suits(active[at])) pools.apply(active[at]);
     if (mayGrowPools) pools.admit();
@@ -86,7 +80,7 @@ export class Packer implements Batches {
     const { flats, blended, forEachOther, pools } = this;
     const hasNewFlats = flats.followOthers(forEachOther);
     if (blended.followOthers(forEachOther) || hasNewFlats || this.filledAt !== pools.version) this.fill();
-    return this.objects;
+    return this.meshes;
   }
 
   trim(): void {
@@ -123,8 +117,8 @@ export class Packer implements Batches {
         const mesh = this.blocks
           .blockFor(block, crowd)
           .meshFor(draw, firstSlot + draw.slot, variant, list.dithers[entry]);
-        this.objects[this.objectCount++] = mesh;
-        this.draws++;
+        this.meshes[this.meshCount++] = mesh;
+
         continue;
       }
       const key = this.index * VARIANT_COUNT + variant;
@@ -152,17 +146,17 @@ export class Packer implements Batches {
   }
 
   private fill(): void {
-    const { active, objects } = this;
+    const { active, meshes } = this;
     this.fillings++;
     this.filledAt = this.pools.version;
-    this.objectCount = this.blockCount;
-    this.draws = this.blockDraws;
+    this.meshCount = this.blockCount;
+
     for (let at = 0; at < this.activeCount; at++)
       if (!this.sequenceOf(active[at])) active[at].series.count += active[at].count;
     for (let at = 0; at < this.activeCount; at++) if (!this.sequenceOf(active[at])) this.fillInAnyOrder(active[at]);
     this.flats.fill(this.fillings, this.show);
     this.blended.fill(this.fillings, this.show);
-    if (objects.length !== this.objectCount) objects.length = this.objectCount;
+    if (meshes.length !== this.meshCount) meshes.length = this.meshCount;
   }
 
   private fillInAnyOrder(batch: Batch): void {
@@ -181,8 +175,7 @@ export class Packer implements Batches {
 
   private readonly show = (mesh: RunMesh, count: number): void => {
     mesh.commit(count);
-    this.objects[this.objectCount++] = mesh;
-    this.draws += hasTwoPasses(mesh.material as Material) && !this.packing.view.isShadow ? 2 : 1;
+    this.meshes[this.meshCount++] = mesh;
   };
 
   private dropIdle(packings: number): void {

@@ -28,7 +28,7 @@ export class PoolPage {
     first: Shape,
   ) {
     this.vertexRoom = first.vertices;
-    this.indexRoom = first.triangles * 3;
+    this.indexRoom = first.indexCount;
     this.store = new BatchedMesh(1, this.vertexRoom, this.indexRoom, materials.spec.base);
   }
 
@@ -45,15 +45,14 @@ export class PoolPage {
   /** Null when the page is full. */
   addShape(shape: Shape): PoolPlace | null {
     const { store } = this;
-    const fits = (): boolean =>
-      shape.vertices <= store.unusedVertexCount && shape.triangles * 3 <= store.unusedIndexCount;
+    const fits = (): boolean => shape.vertices <= store.unusedVertexCount && shape.indexCount <= store.unusedIndexCount;
     if (!fits() && this.liveVertices < (this.vertexRoom - store.unusedVertexCount) / 2) {
       store.optimize();
       for (const place of this.places) this.locate(place);
     }
     if (!fits()) {
       const vertices = this.vertexRoom - store.unusedVertexCount + shape.vertices;
-      const indices = this.indexRoom - store.unusedIndexCount + shape.triangles * 3;
+      const indices = this.indexRoom - store.unusedIndexCount + shape.indexCount;
       if (vertices > MOST_VERTICES || indices > MOST_INDICES) return null;
       this.vertexRoom = Math.max(this.vertexRoom, Math.min(MOST_VERTICES, vertices * 2));
       this.indexRoom = Math.max(this.indexRoom, Math.min(MOST_INDICES, indices * 2));

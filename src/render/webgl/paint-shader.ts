@@ -18,7 +18,7 @@ export const REPLACE_COLOR: ShaderPatch = {
   fragment: { chunks: { alphamap_fragment: 'diffuseColor.rgb = vColor.rgb;\n#include <alphamap_fragment>' } },
 };
 
-/** Gives each part the colour and the glow that a palette has for it, if any. */
+/** Gives each part the colour, the glow and the opacity that a palette has for it, if any. */
 export function palettePatch({ texture }: PartPalette): ShaderPatch {
   return {
     name: 'palette',
@@ -32,18 +32,18 @@ export function palettePatch({ texture }: PartPalette): ShaderPatch {
           ivec2 lodTexel = ivec2(lodPartNumber % ${PARTS_PER_ROW} * 2, lodPartNumber / ${PARTS_PER_ROW});
           vec4 lodPaint = texelFetch(lodPalette, lodTexel, 0);
           lodGlow = texelFetch(lodPalette, lodTexel + ivec2(1, 0), 0);
-          // One bit says that the glow is set, and the next that the colour is.
-          lodGlow.a += 2.0 * lodPaint.a;
-          if (lodPaint.a > 0.0) vColor.rgb = lodPaint.rgb;`,
+          // Its sign says whether the colour is set.
+          lodGlow.a = lodPaint.r < 0.0 ? lodPaint.a : -lodPaint.a;
+          if (lodPaint.r >= 0.0) vColor.rgb = lodPaint.rgb;`,
       },
     },
     fragment: {
       head: 'varying vec4 lodGlow;',
       chunks: {
-        alphamap_fragment: 'if (lodGlow.a > 1.5) diffuseColor.rgb = vColor.rgb;\n#include <alphamap_fragment>',
-        emissivemap_fragment: /* glsl */ `
-          #include <emissivemap_fragment>
-          if (mod(lodGlow.a + 0.5, 2.0) > 1.0) totalEmissiveRadiance = lodGlow.rgb;`,
+        alphamap_fragment: 'if (lodGlow.a < 0.0) diffuseColor.rgb = vColor.rgb;\n#include <alphamap_fragment>',
+        alphatest_fragment: '#include <alphatest_fragment>\ndiffuseColor.a *= abs(lodGlow.a);',
+        emissivemap_fragment:
+          '#include <emissivemap_fragment>\nif (lodGlow.r > -0.5) totalEmissiveRadiance = lodGlow.rgb;',
       },
     },
   };

@@ -27,16 +27,21 @@ export class Build {
   readonly weight = { bytes: 0 };
   private readonly shapes = new Map<Primitive, Shape>();
 
-  constructor(readonly origin: Origin) {}
+  constructor(
+    readonly origin: Origin,
+    private readonly isLines = false,
+  ) {}
 
   /** Every build of a model has the source's bounds, so that its copies need not be placed again. */
   adopt(tree: LevelTree, { bounds, radius, triangles }: { bounds: Box; radius: number; triangles: number }): void {
-    this.root = new BuiltRegion({ ...tree, bounds, radius }, { regionCount: 0 }, triangles);
+    this.root = new BuiltRegion({ ...tree, bounds, radius }, { regionCount: 0 }, this.isLines ? 0 : triangles);
   }
 
   shapeOf(primitive: Primitive): Shape {
     if (!this.shapes.has(primitive))
-      this.weight.bytes += this.shapes.set(primitive, new Shape(primitive)).get(primitive)!.bytes;
+      this.weight.bytes += this.shapes
+        .set(primitive, new Shape(this.isLines ? { ...primitive, isLines: true } : primitive))
+        .get(primitive)!.bytes;
     return this.shapes.get(primitive)!;
   }
 

@@ -92,7 +92,7 @@ export class Builds extends SharedPool<number, Build> {
     if (build) return this.retain(build);
     return this.acquire(SOURCE_KEY, () => {
       const { bounds, radius, primitives } = this.model;
-      const source = new Build({ paintKey: null, omitted: NONE, hasLevels: false });
+      const source = new Build({ paintKey: null, omitted: NONE, hasLevels: false }, this.model.isLines);
       source.adopt({ bounds, radius, levels: [{ kind: 'source', error: 0, primitives }], children: [] }, this.model);
       return source;
     });

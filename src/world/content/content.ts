@@ -24,6 +24,8 @@ export interface Content {
   /** Takes over what has changed in the component and in the model. */
   refresh(): void;
   listCopies(): Copies[];
+  /** The objects that three draws for it, in all its instances. Animated meshes that have levels count only `withLevels`. */
+  listLoose(withLevels: boolean): Object3D[];
   /** In the model's space. */
   measure(): Box3;
   measurePart(id: string, fromModel: Matrix4, target: Box3): Box3;

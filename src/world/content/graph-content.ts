@@ -93,6 +93,12 @@ export class GraphContent implements Content {
     this.seenGate = gate;
   }
 
+  listLoose(withLevels: boolean): Object3D[] {
+    return this.loose.flatMap((node) =>
+      withLevels || !node.mesh?.posedBounds ? this.looseThings.objectsOf(node) : [],
+    );
+  }
+
   listCopies(): Copies[] {
     return [...this.pieces.values(), ...(this.skinned?.values() ?? [])].flatMap(({ copies }) => copies ?? []);
   }
@@ -107,7 +113,7 @@ export class GraphContent implements Content {
 
   /** Of authored levels, only the finest that has the part counts. */
   listPartMeshes(id: string): NodeWatch[] {
-    const meshes = this.table.drawablesOf(id).filter(({ mesh }) => mesh?.runs.length);
+    const meshes = this.table.drawablesOf(id).filter(({ mesh }) => mesh?.runs.length && !mesh.isLines);
     const levels = meshes.map((node) => this.model.layout.levelOf(node)?.level ?? -1);
     const finest = levels.reduce((least, level) => (level < 0 ? least : Math.min(least, level)), Infinity);
     return meshes.filter((_node, at) => levels[at] <= finest);

@@ -6,6 +6,7 @@ import type { Piece } from '../../graph/piece';
 import type { NodeWatch } from '../../graph/watch/node-watch';
 import { HitObjects } from '../../picking/hit-objects';
 import type { MeshCaster } from '../../picking/mesh-caster';
+import type { RayTarget } from '../../picking/ray-target.ts';
 import type { Clipping } from '../../render/backend';
 import { hasHandlers, shallowCopy } from '../../render/internals';
 import type { Component } from '../handle/component';
@@ -59,7 +60,7 @@ export class GraphPicker {
   private castAtPiece({ piece, copies }: PlacedPiece, raycaster: Raycaster): NodeHit[] {
     const found: NodeHit[] = [];
     if (!raycaster.layers.isEnabled(0)) return found;
-    copies.raycast(raycaster.ray, ({ part }, copy, toWorld) => {
+    const castAtPart = ({ part }: RayTarget, copy: number, toWorld: Matrix4): void => {
       const merge = piece.merges[copies.levelOf(copy)];
       if (!merge?.isReady || merge.omitted.has(part)) return;
       const node = merge.members[part];
@@ -75,9 +76,18 @@ export class GraphPicker {
         );
         if (piece.repeater) for (const hit of hits) hit.instanceId = copy % copies.repeats;
       } else
-        shallowCopy(node.object, { matrixWorld: this.locate(node, instance, new Matrix4()) }).raycast(raycaster, hits);
+        raycast.call(
+          Object.create(node.object, { matrixWorld: { value: this.locate(node, instance, new Matrix4()) } }),
+          raycaster,
+          hits,
+        );
       for (const hit of hits) found.push({ hit, node, instance });
-    });
+    };
+    const [first] = piece.merges;
+    // A ray hits a line that it only passes near, so bounds rule out nothing.
+    if (first?.isLines)
+      copies.ids.forEach((_id, copy) => first.members.forEach((_node, part) => castAtPart({ part }, copy, matrix)));
+    else copies.raycast(raycaster.ray, castAtPart);
     return found;
   }
 

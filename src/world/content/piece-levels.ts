@@ -38,14 +38,15 @@ export class PieceLevels {
 
   private acquireOne(piece: Piece, merge: Merge, { whole, parts }: MergeStyle, tint: Tint): Levels {
     const { sources, trees } = this;
-    const { model, slots, omitted, disguise } = merge;
+    const { model, slots, omitted } = merge;
+    const disguise = merge.isLines ? null : merge.disguise;
     const { emissive, shownOpacity: opacity } = whole;
     const isRecolored = tint === 'replaces' || !!whole.color;
     const replacesColor = isRecolored && slots.some(({ material }) => hasColorDetail(material.material));
     const color = tint !== 'none' ? WHITE : (whole.color ?? (slots.length === 1 ? slots[0].material.color : null));
     const isStyled = !!emissive || opacity !== 1 || parts?.isEmpty === false;
     const isBillboard = disguise?.kind === 'billboard';
-    const recipe = isBillboard ? null : (disguise ?? (piece.set ? null : LEVELS));
+    const recipe = isBillboard || merge.isLines ? null : (disguise ?? (piece.set ? null : LEVELS));
     // Until its shader has come, a billboard's picture is drawn on its plane.
     const lease =
       (isBillboard &&

@@ -1,4 +1,4 @@
-import { Box3, Matrix4, Mesh, Vector3, type Intersection, type Raycaster } from 'three';
+import { Box3, Matrix4, Mesh, Vector3, type Intersection, type Object3D, type Raycaster } from 'three';
 import type { Notices } from '../../core/notices';
 import type { LODPartInfo } from '../../core/part-info';
 import type { Population } from '../../core/population';
@@ -139,6 +139,10 @@ export class TilesetContent implements Content, Placeable, TilesetUser {
     inner.visitedIn = this.tileset.streamer.planner.survey.count;
     inner.place(this.instanceMoves);
     return inner.ids;
+  }
+
+  listLoose(): Object3D[] {
+    return [];
   }
 
   listCopies(): Copies[] {

@@ -132,9 +132,9 @@ export class Handle implements GroupHandle, ComponentUser, Refreshed {
     if (!this.hasAnnounced && content?.isLoaded && component.isComplete) this.announce(content, this.model!);
   }
 
-  listLoose(): Object3D[] {
-    const nodes = [...(this.content?.loose ?? []), ...[...(this.partMeshes ?? [])].flatMap(({ nodes }) => nodes)];
-    return nodes.map(({ object }) => object);
+  listLoose(withLevels: boolean): Object3D[] {
+    const objects = this.content?.listLoose(withLevels) ?? [];
+    return this.partMeshes ? [...objects, ...[...this.partMeshes].flatMap((mesh) => mesh.copies)] : objects;
   }
 
   wake(): void {

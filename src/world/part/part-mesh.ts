@@ -56,6 +56,11 @@ export class PartMesh extends KitMesh {
     this.add(this.container);
   }
 
+  /** What three draws for it. */
+  get copies(): readonly Object3D[] {
+    return this.container.children;
+  }
+
   /** drei's `Outlines` binds to these two. */
   get skeleton(): Skeleton | undefined {
     return this.rig?.skeleton;

@@ -48,10 +48,12 @@ export class Model {
   }
 }
 
-const NEVER = new Promise(() => {});
+const NEVER = new Promise<null>(() => {});
+/** React reads these fields, and so does not wait for it. */
+const READY = Object.assign(Promise.resolve(null), { status: 'fulfilled' as const, value: null });
 
 function Gate({ isOpen }: { isOpen: boolean }): ReactNode {
-  return isOpen ? null : (use(NEVER) as null);
+  return use(isOpen ? READY : NEVER);
 }
 
 /** The app as it is written with the kit. */
