@@ -1,3 +1,4 @@
+import { loadCampus } from '../scenes/campus';
 import { createForest } from '../scenes/forest';
 import { createPark } from '../scenes/park';
 import { createPlant } from '../scenes/plant';
@@ -33,6 +34,19 @@ export const CASES: Record<string, Case> = {
     createScene: (small) => loadTown(small ? { copies: 20 } : {}),
     setups: [...WEBGL_SETUPS, 'instanced-by-shape', 'meshlets'],
     needsModels: true,
+  },
+  campus: {
+    createScene: (small) => loadCampus({ scale: small ? 0.02 : 1 }),
+    setups: ['plain', 'instanced-mesh', 'kit', 'kit-live', 'kit-x-ray'],
+    needsModels: true,
+    hasShadows: true,
+  },
+  'campus-large': {
+    createScene: (small) => loadCampus({ scale: small ? 0.08 : 4 }),
+    setups: ['instanced-mesh', 'kit'],
+    needsModels: true,
+    hasShadows: true,
+    isTooLargeForReference: true,
   },
   forest: {
     createScene: (small) => createForest(small ? { trees: 300 } : {}),

@@ -7,6 +7,7 @@ export function Surroundings({ scene }: { scene: SceneData }): ReactNode {
     <>
       <primitive object={scene.lights} />
       <primitive object={scene.fog} attach="fog" />
+      {scene.environment && <primitive object={scene.environment} attach="environment" />}
     </>
   );
 }

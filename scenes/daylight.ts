@@ -2,7 +2,9 @@ import {
   BackSide,
   CircleGeometry,
   Color,
+  DataTexture,
   DirectionalLight,
+  EquirectangularReflectionMapping,
   Float32BufferAttribute,
   Fog,
   Group,
@@ -11,22 +13,45 @@ import {
   MeshBasicMaterial,
   SphereGeometry,
   Vector3,
+  type Texture,
 } from 'three';
 import { FAR_M, type SceneData } from './scene-data';
 
 const TOWARDS_SUN = new Vector3(-0.72, 0.58, 0.38).normalize();
 const HORIZON = new Color(0xdfe9f0);
 const ZENITH = new Color(0x3f86dc);
+const GROUND = new Color(0xb0a48e);
 const SKY_RADIUS_M = 0.6 * FAR_M;
 
 /** An afternoon's sun, sky and haze for a scene that reaches `radiusM` from the origin. */
 export function createDaylight(radiusM: number): Pick<SceneData, 'lights' | 'fog'> {
-  const skyLight = new HemisphereLight(0xd4e3fa, 0xb0a48e, 1.75);
+  const skyLight = new HemisphereLight(0xd4e3fa, GROUND, 1.75);
   return {
     lights: new Group().add(createSunlight(radiusM), skyLight, createSky()),
     // The haze starts far out: it hides the edge of the ground, and should not hide a wrong level.
     fog: new Fog(HORIZON, radiusM, radiusM * 4 + 3000),
   };
+}
+
+/** A dim copy of the sky over plain ground, for materials to reflect. */
+export function createEnvironment(): Texture {
+  const [width, height] = [128, 64];
+  const data = new Uint8Array(4 * width * height);
+  for (let row = 0; row < height; row++) {
+    const up = (2 * row + 1) / height - 1;
+    const color = up < 0 ? GROUND : skyColorAt(up);
+    for (let at = row * width; at < (row + 1) * width; at++)
+      data.set([...color.toArray().map((value) => 100 * value), 255], 4 * at);
+  }
+  return Object.assign(new DataTexture(data, width, height), {
+    mapping: EquirectangularReflectionMapping,
+    needsUpdate: true,
+  });
+}
+
+/** `up` is the sine of the elevation. */
+function skyColorAt(up: number): Color {
+  return HORIZON.clone().lerp(ZENITH, 1 - Math.exp(-5 * Math.max(0, up)));
 }
 
 function createSunlight(radiusM: number): DirectionalLight {
@@ -44,10 +69,7 @@ function createSunlight(radiusM: number): DirectionalLight {
 function createSky(): Mesh {
   const dome = new SphereGeometry(SKY_RADIUS_M, 12, 12, 0, 2 * Math.PI, 0, 0.6 * Math.PI);
   const { normal } = dome.attributes;
-  const colors = Array.from({ length: normal.count }, (_, vertex) => {
-    const blueness = 1 - Math.exp(-5 * Math.max(0, normal.getY(vertex)));
-    return HORIZON.clone().lerp(ZENITH, blueness).toArray();
-  });
+  const colors = Array.from({ length: normal.count }, (_, vertex) => skyColorAt(normal.getY(vertex)).toArray());
   dome.setAttribute('color', new Float32BufferAttribute(colors.flat(), 3));
 
   const unlit = { fog: false, toneMapped: false };

@@ -1,4 +1,4 @@
-import { LoadingManager, MeshStandardMaterial, type Object3D, type WebGLRenderer } from 'three';
+import { Box3, Group, LoadingManager, MeshStandardMaterial, Vector3, type Object3D, type WebGLRenderer } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
@@ -30,4 +30,15 @@ async function loadObj(url: string): Promise<Object3D> {
     mesh.material = new MeshStandardMaterial({ color: 0xb0a48c, roughness: 0.9 });
   }
   return object;
+}
+
+/** Scaled so that its longest side is `lengthM`, and casting shadows. */
+export function standOnOrigin(object: Object3D, lengthM: number): Object3D {
+  const bounds = new Box3().setFromObject(object, true);
+  const scale = lengthM / Math.max(...bounds.getSize(new Vector3()));
+  for (const mesh of listMeshes(object)) mesh.castShadow = mesh.receiveShadow = true;
+  const fitted = new Group().add(object);
+  fitted.scale.setScalar(scale);
+  bounds.getCenter(fitted.position).setY(bounds.min.y).multiplyScalar(-scale);
+  return new Group().add(fitted);
 }

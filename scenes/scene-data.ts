@@ -1,4 +1,13 @@
-import { Matrix4, NeutralToneMapping, Vector3, type BufferGeometry, type Fog, type Mesh, type Object3D } from 'three';
+import {
+  Matrix4,
+  NeutralToneMapping,
+  Vector3,
+  type BufferGeometry,
+  type Fog,
+  type Mesh,
+  type Object3D,
+  type Texture,
+} from 'three';
 
 export type Point = [x: number, y: number, z: number];
 
@@ -9,6 +18,7 @@ export interface SceneData {
   /** The lights and the sky, which three draws as they are. */
   lights: Object3D;
   fog: Fog;
+  environment?: Texture;
 }
 
 export interface SceneModel {
@@ -21,6 +31,8 @@ export interface SceneModel {
   drift?: { everyNth: number; positionAt(index: number, seconds: number, target: Vector3): Vector3 };
   /** Its meshes are things in their own right, which no set-up may merge for good. */
   isAssembly?: boolean;
+  /** Its parts have state, and it may be seen in x-ray. */
+  isBuilding?: boolean;
 }
 
 export interface SceneView {
