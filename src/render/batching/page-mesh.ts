@@ -1,7 +1,6 @@
 import {
   DataTexture,
   FloatType,
-  MathUtils,
   Mesh,
   RedIntegerFormat,
   RGBAFormat,
@@ -12,9 +11,6 @@ import {
 import type { BatchedFields } from '../webgl/hooks';
 import { setUpBatch, Variant, type RunMesh } from './copies-mesh';
 import type { PoolPage, PoolPlace } from './pool-page';
-
-/** A matrix's four texels must lie in one row. */
-const LEAST_SIDE = 4;
 
 /**
  * Draws copies of any of a page's shapes in one call, in the order in which they are written. three takes it for a
@@ -44,7 +40,8 @@ export class PageMesh extends Mesh implements RunMesh, BatchedFields {
   ) {
     super(page.geometry, page.materials.get((variant & Variant.fading) !== 0, true));
     setUpBatch(this, page.materials, variant);
-    const side = Math.max(LEAST_SIDE, MathUtils.ceilPowerOfTwo(Math.sqrt(room)));
+    // Even, as a matrix's four texels must lie in one row.
+    const side = 2 * Math.ceil(Math.sqrt(room) / 2);
     this.capacity = side * side;
     this.matrices = new Float32Array(this.capacity * 16);
     this.colors = new Float32Array(this.capacity * 4).fill(1);

@@ -2,6 +2,9 @@ import { BYTES_PER_COPY, type RunMesh } from './copies-mesh';
 
 /** Room to spare in a new mesh. */
 const GROWTH = 1.5;
+/** A page's textures are uploaded whole, so a mesh that has become far too large is replaced. */
+const MOST_SLACK = 4;
+const SMALL_CAPACITY = 256;
 
 let seriesCount = 0;
 
@@ -31,7 +34,8 @@ export class Series {
     if (this.usedIn !== filling) this.taken = 0;
     this.usedIn = filling;
     const at = this.taken++;
-    if (meshes[at]?.capacity >= count) return meshes[at];
+    const capacity = meshes[at]?.capacity ?? 0;
+    if (capacity >= count && capacity <= MOST_SLACK * count + SMALL_CAPACITY) return meshes[at];
     meshes[at]?.dispose();
     return (meshes[at] = this.create(Math.floor(count * GROWTH)));
   }
