@@ -4,7 +4,7 @@ import { SCALE, SHAPE_STRIDE, type Placements } from './placements';
 import type { Crowd } from './population';
 import type { Region } from './region';
 import type { Selection } from './selection';
-import { OUTSIDE } from './view.ts';
+import { OUTSIDE } from './view';
 
 /** Drawing millions of copies at full detail while their levels are built would hang the GPU. The nearest are drawn. */
 const MOST_PROVISIONAL_TRIANGLES = 100e6;

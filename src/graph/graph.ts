@@ -2,7 +2,7 @@ import type { Object3D } from 'three';
 import { steadyTurnSize, turnSize } from '../core/roster';
 import type { AuthoredThresholds } from '../core/thresholds';
 import { Change } from './watch/change';
-import { IS_EMPTY } from './watch/mesh-watch.ts';
+import { IS_EMPTY } from './watch/mesh-watch';
 import { NodeWatch } from './watch/node-watch';
 import { Layout } from './layout';
 import { findLevelSets } from './level-set';

@@ -1,7 +1,6 @@
 import { Box3, Matrix4, type BufferGeometry, type InstancedMesh, type Mesh } from 'three';
 import { KitMesh } from './groups';
-import { bufferOf } from './watch/attributes';
-import { isOnGpuOnly } from './watch/attributes.ts';
+import { bufferOf, isOnGpuOnly } from './watch/attributes';
 import type { NodeWatch } from './watch/node-watch';
 
 const IDENTITY = new Matrix4();

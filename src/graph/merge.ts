@@ -1,9 +1,9 @@
 import { Matrix4, type Vector3 } from 'three';
 import { Hasher } from '../core/hasher';
 import { attributeLayout, type MeshRange } from '../levels/merge-meshes';
-import { isBlended } from '../render/draw.ts';
+import { isBlended } from '../render/draw';
 import type { Disguise } from './groups';
-import { toThinTriangles } from './lines.ts';
+import { toThinTriangles } from './lines';
 import { Model } from './model';
 import type { MaterialWatch } from './watch/material-watch';
 import type { NodeWatch } from './watch/node-watch';

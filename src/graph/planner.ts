@@ -1,6 +1,6 @@
 import type { SlicedJobs, Steps } from '../core/sliced-jobs';
-import { isFlat } from './is-flat.ts';
-import { isOnGpuOnly } from './watch/attributes.ts';
+import { isFlat } from './is-flat';
+import { isOnGpuOnly } from './watch/attributes';
 import type { NodeWatch } from './watch/node-watch';
 import type { Merge, Models } from './merge';
 import { hashGeometry } from './geometry-key';

@@ -7,7 +7,7 @@ import {
   type Material,
   type MeshPhysicalMaterial,
 } from 'three';
-import { boxCenter } from '../core/box.ts';
+import { boxCenter } from '../core/box';
 import { Faces } from '../core/occlusion/faces';
 import type { Surface } from '../core/occlusion/occluders';
 import type { Patches } from '../core/occlusion/patches';

@@ -1,6 +1,5 @@
 import { MeshDepthMaterial, MeshDistanceMaterial, RGBADepthPacking, type Material } from 'three';
-import { shallowCopy } from './internals';
-import { deriveMaterial } from './internals.ts';
+import { deriveMaterial, shallowCopy } from './internals';
 import type { MaterialSpec } from './material-spec';
 
 export type CreateMaterial = (spec: MaterialSpec) => Material;

@@ -8,7 +8,7 @@ import type { DrawLevel, PaintedCrowd } from './draw';
 import { FixedGroup } from './fixed-group';
 import type { MaterialSpec } from './material-spec';
 import { copyMaterial } from './material-variants';
-import { findOthers } from './others.ts';
+import { findOthers } from './others';
 
 /**
  * For a renderer that the kit cannot hook into. Models stay with three, and a tileset is drawn from its mesh levels in

@@ -1,5 +1,5 @@
 import { BufferAttribute, BufferGeometry } from 'three';
-import { emptyBox, type Box } from '../core/box.ts';
+import { emptyBox, type Box } from '../core/box';
 import type { Primitive } from '../levels/source-model';
 import { PART_ATTRIBUTE } from './part-palette';
 import type { Bake } from '../levels/bake';

@@ -3,7 +3,7 @@ import { FrameRateBudget } from '../core/frame-rate-budget';
 import { BackOff } from '../core/occlusion/back-off';
 import type { Occlusion } from '../core/occlusion/occlusion';
 import type { Population } from '../core/population';
-import type { Lazy, Scripts } from '../core/scripts.ts';
+import type { Lazy, Scripts } from '../core/scripts';
 import { Selector } from '../core/selector';
 import type { LODSettings } from '../core/settings';
 import { TriangleBudget } from '../core/triangle-budget';

@@ -2,7 +2,7 @@ import type { Color, IUniform, Material, Object3D } from 'three';
 import { SOLID, type Dither } from '../core/dither';
 import type { Backend } from '../render/backend';
 import { LiveCopies } from '../render/internals';
-import { hasColorDetail } from '../render/mesh-materials.ts';
+import { hasColorDetail } from '../render/mesh-materials';
 import type { Style } from './style';
 
 type Drawable = Object3D & { material?: Material | Material[]; instanceColor?: unknown };

@@ -1,8 +1,7 @@
 import type { Color, MeshPhysicalMaterial } from 'three';
 import type { DrawnWalls } from '../core/occlusion/walls';
 import { filterParts } from '../levels/filter-parts';
-import { createDrawLevel, Draw, type DrawLevel } from '../render/draw';
-import { hasTwoPasses } from '../render/draw.ts';
+import { createDrawLevel, Draw, hasTwoPasses, type DrawLevel } from '../render/draw';
 import type { MeshMaterials } from '../render/mesh-materials';
 import { Shape } from '../render/shape';
 import type { LevelContent, LevelMesh, LevelSource, SourceLevel, SourceRegion } from '../sources/level-source';

@@ -12,6 +12,7 @@ import type { Primitive, SourceModel } from '../levels/source-model';
 import { decodeTile } from '../formats/tileset/decode-tile';
 import { addWalls } from '../levels/walls/add-walls';
 import { MeshoptClusterizer } from 'meshoptimizer/clusterizer';
+import { holdLock } from './lifeline';
 
 /** What to make of a model: a tree of levels, with or without bakes, or its impostor alone. */
 export type Recipe = { kind: 'levels'; bake: boolean } | { kind: 'impostor'; resolutionPx?: number; views?: number };
@@ -20,17 +21,9 @@ export type Recipe = { kind: 'levels'; bake: boolean } | { kind: 'impostor'; res
 export class Builder {
   /** For a site whose `createWorker` starts this script in place of the tiles' own. */
   readonly decodeTile = decodeTile;
+  readonly holdLock = holdLock;
   readonly buildSkinned = buildSkinnedLevels;
   private primitives: Primitive[] = [];
-
-  /** Takes a lock for as long as the worker lives, and gives its name; null outside a secure context, which has no locks. */
-  async holdLock(): Promise<string | null> {
-    if (!navigator.locks) return null;
-    const name = `r3f-lod worker ${crypto.randomUUID()}`;
-    return new Promise((resolve) => {
-      navigator.locks.request(name, () => new Promise(() => resolve(name))).catch(() => resolve(null));
-    });
-  }
 
   receive(primitive: Primitive): void {
     this.primitives.push(primitive);

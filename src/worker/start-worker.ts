@@ -1,8 +1,6 @@
 import { releaseProxy, wrap, type Remote } from 'comlink';
 import type { Builder } from './builder';
-
-/** A worker that has not answered by then never will. */
-const MOST_START_MS = 15_000;
+import { watchLock } from './lifeline';
 
 export class BuildWorker {
   readonly builder: Remote<Builder>;
@@ -13,7 +11,6 @@ export class BuildWorker {
   /** True once it has gone with no error. */
   hasEnded = false;
   private readonly dismissal = new AbortController();
-  private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly worker: Worker) {
     this.builder = wrap<Builder>(worker);
@@ -23,24 +20,15 @@ export class BuildWorker {
         const cure = 'If a content security policy forbids blob: workers, pass createWorker to <LODWorld>.';
         reject(new Error(`the worker failed (${message}). ${cure}`));
       });
-      const end = (): void => {
+      watchLock(lock, this.dismissal.signal, () => {
         this.hasEnded = true;
         reject(new Error('the worker was ended, perhaps for lack of memory.'));
-      };
-      this.timer = setTimeout(end, MOST_START_MS);
-      // No event tells of a worker that is closed or killed, but the lock that it holds comes free.
-      lock
-        .then(async (name: string | null) => {
-          clearTimeout(this.timer);
-          if (name) await navigator.locks.request(name, { signal: this.dismissal.signal }, end);
-        })
-        .catch(reject);
+      });
     });
     this.failure.catch(() => {});
   }
 
   dismiss(): void {
-    clearTimeout(this.timer);
     this.dismissal.abort();
     // Or comlink would keep a call that is never answered, and with it the task and its model.
     this.builder[releaseProxy]();

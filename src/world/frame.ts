@@ -1,6 +1,6 @@
 import type { Camera, Object3D } from 'three';
-import { DEFAULT_SETTINGS, type LODSettings } from '../core/settings.ts';
-import { changeFinders } from '../core/store.ts';
+import { DEFAULT_SETTINGS, type LODSettings } from '../core/settings';
+import { changeFinders } from '../core/store';
 import type { RenderListener } from '../render/backend';
 import type { Pass } from '../render/passes';
 import { FovLink } from './camera-fov';

@@ -1,5 +1,5 @@
 import type { LODStats } from '../core/store';
-import { countDraws } from './count-draws.ts';
+import { countDraws } from './count-draws';
 import type { World } from './world';
 
 const PUBLISH_EVERY_MS = 250;

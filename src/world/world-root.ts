@@ -1,6 +1,6 @@
 import { Group, type Scene } from 'three';
 import type { Backend } from '../render/backend';
-import { topOf } from '../render/others.ts';
+import { topOf } from '../render/others';
 import type { Ancestry } from './ancestry';
 
 /** The group of an `<LODWorld>`. */

@@ -1,5 +1,5 @@
 import { Vector2, type Camera } from 'three';
-import { topOf } from '../../render/others.ts';
+import { topOf } from '../../render/others';
 import type { World } from '../../world/world';
 import { afterEachFrame } from '../frames';
 

@@ -1,7 +1,7 @@
 import type { BufferGeometry } from 'three';
 import type { Clock } from '../../core/clock';
-import { Snapshot } from '../../core/snapshot.ts';
-import { ATTRIBUTE_NAMES } from '../../levels/source-model.ts';
+import { Snapshot } from '../../core/snapshot';
+import { ATTRIBUTE_NAMES } from '../../levels/source-model';
 import { bufferOf, type AnyAttribute } from './attributes';
 
 const DRAWN_ATTRIBUTES = new Set<string>(ATTRIBUTE_NAMES);

@@ -1,9 +1,9 @@
 import { InstancedMesh, LineSegments, Mesh, SkinnedMesh, type Box3, type Material, type Object3D } from 'three';
-import { Snapshot } from '../../core/snapshot.ts';
+import { Snapshot } from '../../core/snapshot';
 import { Unrest } from '../../core/unrest';
 import { isOnGpuOnly } from './attributes';
 import { Change } from './change';
-import type { GeometryWatch } from './geometry-watch.ts';
+import type { GeometryWatch } from './geometry-watch';
 import type { MaterialWatch } from './material-watch';
 import type { Watches } from './watches';
 

@@ -5,7 +5,7 @@ import type { Batches } from '../backend';
 import type { DrawLevel, PaintedCrowd } from '../draw';
 import { Blocks } from './blocks';
 import { Packer } from './packer';
-import type { ForEachOther } from './sequence.ts';
+import type { ForEachOther } from './sequence';
 import { ShapePools } from './shape-pool';
 
 /** A packer for each of a world's draw lists, and the buffers that they share. */

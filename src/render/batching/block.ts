@@ -4,7 +4,7 @@ import { SOLID, type Dither } from '../../core/dither';
 import type { Placements } from '../../core/placements';
 import { CopiesMesh } from './copies-mesh';
 import type { Draw, PaintedCrowd } from '../draw';
-import { placeFlat } from './draw-orders.ts';
+import { placeFlat } from './draw-orders';
 import { DITHER_ELEMENT, DITHER_UNIT, writeColor, writeMatrix } from './instance-data';
 
 /** Room for members that move in from other cells, where any have moved. */

@@ -1,8 +1,8 @@
 import { DynamicDrawUsage, InstancedBufferAttribute, InstancedMesh, Sphere, type Mesh } from 'three';
 import type { Draw } from '../draw';
-import { drawAsLines } from '../internals.ts';
-import type { MaterialVariants } from '../material-variants.ts';
-import type { PoolPlace } from './pool-page.ts';
+import { drawAsLines } from '../internals';
+import type { MaterialVariants } from '../material-variants';
+import type { PoolPlace } from './pool-page';
 
 /** Bits that split one draw's copies into separate GL draws. */
 export const Variant = {

@@ -3,17 +3,15 @@ import { SOLID } from '../../core/dither';
 import { MIRRORED, SHEARED } from '../../core/placements';
 import { Batch } from './batch';
 import type { Blocks } from './blocks';
-import { Variant, VARIANT_COUNT } from './copies-mesh';
-import type { RunMesh } from './copies-mesh.ts';
-import { BlendedOrder, FlatOrder } from './draw-orders.ts';
-import { writeCopy } from './packing.ts';
-import { PageMesh } from './page-mesh.ts';
+import { Variant, VARIANT_COUNT, type RunMesh } from './copies-mesh';
+import { BlendedOrder, FlatOrder } from './draw-orders';
+import { writeCopy, type Packing } from './packing';
+import { PageMesh } from './page-mesh';
 import type { PoolPage } from './pool-page';
-import { Sequence, type ForEachOther } from './sequence.ts';
-import { Series } from './series.ts';
+import { Sequence, type ForEachOther } from './sequence';
+import { Series } from './series';
 import type { ShapePools } from './shape-pool';
 import type { Batches } from '../backend';
-import type { Packing } from './packing';
 
 /** A batch that this many packings in a row have not used gives its buffers back. */
 const IDLE_PACKINGS = 600;

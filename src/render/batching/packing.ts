@@ -1,8 +1,8 @@
+import { Matrix4 } from 'three';
 import type { DrawList } from '../../core/draw-list';
 import type { Placements } from '../../core/placements';
 import type { View } from '../../core/view';
 import type { DrawLevel, PaintedCrowd } from '../draw';
-import { Matrix4 } from 'three';
 import type { Batch } from './batch';
 import { Variant, type RunMesh } from './copies-mesh';
 import { DITHER_ELEMENT, DITHER_UNIT, writeColor, writeMatrix } from './instance-data';

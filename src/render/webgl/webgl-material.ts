@@ -2,8 +2,7 @@ import type { IUniform, Material } from 'three';
 import type { MaterialSpec } from '../material-spec';
 import { copyMaterial } from '../material-variants';
 import { ditherByMatrix, ditherByUniform } from './dither-shader';
-import { shareHookUniforms } from './hooks';
-import { replaceChunks } from './hooks.ts';
+import { replaceChunks, shareHookUniforms } from './hooks';
 import { palettePatch, REPLACE_COLOR } from './paint-shader';
 import { patchMaterial, type ShaderPatch } from './shader-patch';
 

@@ -1,10 +1,11 @@
 import { releaseProxy, wrap, type Remote } from 'comlink';
 import type { DecodedTile, decodeTile, TileFiles } from '../../formats/tileset/decode-tile';
+import { watchLock, type holdLock } from '../../worker/lifeline';
 import TileWorker from './tile-worker?worker&inline';
 
 interface Thread {
   readonly worker: Worker;
-  readonly remote: Remote<{ decodeTile: typeof decodeTile }>;
+  readonly remote: Remote<{ decodeTile: typeof decodeTile; holdLock: typeof holdLock }>;
   /** What ends each of its jobs if the worker goes. */
   readonly jobs: Set<(tile: null) => void>;
 }
@@ -12,6 +13,7 @@ interface Thread {
 /** Decodes tiles on workers, or on the page where those cannot run. */
 export class TileDecoder {
   private readonly threads: Thread[] = [];
+  private readonly lifetime = new AbortController();
   private mostThreads = navigator.hardwareConcurrency > 4 ? 2 : 1;
 
   constructor(
@@ -30,6 +32,7 @@ export class TileDecoder {
 
   dispose(): void {
     this.mostThreads = 0;
+    this.lifetime.abort();
     for (const { worker, remote, jobs } of this.threads.splice(0)) {
       worker.removeEventListener('error', this.giveUp);
       // Or comlink would keep the calls that are never answered, and with them the tiles' files.
@@ -57,7 +60,9 @@ export class TileDecoder {
     try {
       const worker = this.options.createWorker?.() ?? new TileWorker();
       worker.addEventListener('error', this.giveUp);
-      this.threads.push({ worker, remote: wrap(worker), jobs: new Set() });
+      const remote: Thread['remote'] = wrap(worker);
+      watchLock(remote.holdLock(), this.lifetime.signal, this.giveUp);
+      this.threads.push({ worker, remote, jobs: new Set() });
     } catch {
       this.giveUp();
     }

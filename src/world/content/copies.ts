@@ -7,8 +7,7 @@ import type { RayTarget } from '../../picking/ray-target';
 import type { Component } from '../handle/component';
 import type { Instances } from '../handle/instances';
 import { Crowd, haveSameNumbers } from './crowd';
-import type { Placeable } from './placeable';
-import type { Tint } from './placeable.ts';
+import type { Placeable, Tint } from './placeable';
 
 const IDENTITY = new Matrix4();
 const ownMatrix = new Matrix4();

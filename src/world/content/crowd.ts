@@ -4,8 +4,7 @@ import type { ForcedLevel } from '../../core/settings';
 import type { SpatialIndex } from '../../core/spatial-index';
 import type { DrawLevel, PaintedCrowd } from '../../render/draw';
 import type { Component } from '../handle/component';
-import type { Levels, Placeable } from './placeable';
-import type { Tint } from './placeable.ts';
+import type { Levels, Placeable, Tint } from './placeable';
 
 const NO_IDS: number[] = [];
 let lastColors: number[] = [];

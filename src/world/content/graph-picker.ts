@@ -6,7 +6,7 @@ import type { Piece } from '../../graph/piece';
 import type { NodeWatch } from '../../graph/watch/node-watch';
 import { HitObjects } from '../../picking/hit-objects';
 import type { MeshCaster } from '../../picking/mesh-caster';
-import type { RayTarget } from '../../picking/ray-target.ts';
+import type { RayTarget } from '../../picking/ray-target';
 import type { Clipping } from '../../render/backend';
 import { hasHandlers, shallowCopy } from '../../render/internals';
 import type { Component } from '../handle/component';

@@ -1,15 +1,14 @@
 import { Color, Matrix4 } from 'three';
 import type { Merge } from '../../graph/merge';
 import type { Piece } from '../../graph/piece';
-import { hasColorDetail } from '../../render/mesh-materials.ts';
+import { hasColorDetail } from '../../render/mesh-materials';
 import type { BuiltSources } from '../../sources/built/built-sources';
 import type { PartStyleTable } from '../../style/part-style-table';
 import type { Style } from '../../style/style';
 import type { StyledTrees } from '../../style/styled-tree';
 import type { Recipe } from '../../worker/builder';
 import type { AuthoredLevels } from './authored-levels';
-import type { Levels } from './placeable';
-import type { Tint } from './placeable.ts';
+import type { Levels, Tint } from './placeable';
 
 const LEVELS: Recipe = { kind: 'levels', bake: true };
 const WHITE = new Color(1, 1, 1);

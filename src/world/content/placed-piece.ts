@@ -12,8 +12,7 @@ import type { Component } from '../handle/component';
 import { Copies } from './copies';
 import type { Crowd } from './crowd';
 import type { MergeStyle, PieceLevels } from './piece-levels';
-import type { Levels, Placeable } from './placeable';
-import type { Tint } from './placeable.ts';
+import type { Levels, Placeable, Tint } from './placeable';
 
 /** Up to this many meshes that are all styled alike are styled as a whole, which keeps their bakes and instancing. */
 const MOST_TO_COMPARE = 64;

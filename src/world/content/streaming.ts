@@ -10,7 +10,7 @@ import type { OpenTileset } from './content';
 import { TilesetContent, type TilesetHost } from './tileset-content';
 
 const NO_WORKER =
-  'tiles are decoded on the page, as no worker could start. If a content security policy forbids blob: workers, pass createWorker to <LODWorld>.';
+  'tiles are decoded on the page, as no worker could start, or one was ended. If a content security policy forbids blob: workers, pass createWorker to <LODWorld>.';
 
 /** What of a world streams its tilesets. */
 export interface StreamingHost extends TilesetHost, StreamListener, Pick<TilesetListener, 'report'> {

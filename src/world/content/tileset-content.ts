@@ -3,7 +3,7 @@ import type { Notices } from '../../core/notices';
 import type { LODPartInfo } from '../../core/part-info';
 import type { Population } from '../../core/population';
 import type { Region } from '../../core/region';
-import { Snapshot } from '../../core/snapshot.ts';
+import { Snapshot } from '../../core/snapshot';
 import type { Watches } from '../../graph/watch/watches';
 import type { NodeWatch } from '../../graph/watch/node-watch';
 import { HitObjects } from '../../picking/hit-objects';
@@ -22,8 +22,7 @@ import { Copies } from './copies';
 import type { Crowd } from './crowd';
 import { describeHit } from './hits';
 import { InnerCopies } from './inner-copies';
-import type { Levels, Placeable } from './placeable';
-import type { Tint } from './placeable.ts';
+import type { Levels, Placeable, Tint } from './placeable';
 import { StreamedParts } from './streamed-parts';
 
 /** Inner copies that this many surveys have not met give their placements back. */

@@ -12,6 +12,8 @@ import {
   refTo,
   type WorldStage,
 } from '../components/world-stage';
+import { Host } from '../stream/host';
+import { countHoles, openTown, OVERHEAD, Town } from '../stream/town';
 import { countChanged, loseContext } from './both-ways';
 
 const basic = (color: string): THREE.MeshBasicMaterial => new THREE.MeshBasicMaterial({ color });
@@ -207,11 +209,8 @@ test('a build that a lost context cuts short ends once that is restored', async 
   expectBakedBall(world);
 });
 
-test.for([
-  ['the first worker', 1],
-  ['every worker', Infinity],
-] as const)('when %s ends with no event, the builds do not hang', async ([, deaths]) => {
-  const world = await openWorld(PLAN_VIEW);
+/** Ends that many workers as they give their second answer, and counts those that start. */
+function killWorkers(deaths: number): () => number {
   let started = 0;
   onTestFinished(() => void vi.unstubAllGlobals());
   vi.stubGlobal(
@@ -224,8 +223,27 @@ test.for([
       }
     },
   );
+  return () => started;
+}
+
+test('when the worker that decodes tiles ends with no event, the page decodes them', async () => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const [host, world] = [await Host.open('town'), await openTown(OVERHEAD)];
+  killWorkers(Infinity);
+  await world.show(<Town src={host.src} />);
+  expect([countHoles(world), world.errors]).toEqual([0, []]);
+  expect(warn).toHaveBeenCalledWith(expect.stringContaining('decoded on the page'));
+});
+
+test.for([
+  ['the first worker', 1],
+  ['every worker', Infinity],
+] as const)('when %s ends with no event, the builds do not hang', async ([, deaths]) => {
+  const world = await openWorld(PLAN_VIEW);
+  const countStarts = killWorkers(deaths);
   await world.show(<TexturedBall />);
-  expect(started).toBe(2);
+  expect(countStarts()).toBe(2);
   if (deaths === 1) expectBakedBall(world);
   else expect(world.errors).toEqual([expect.stringMatching(/drawn at full detail.*worker was ended/)]);
 });
