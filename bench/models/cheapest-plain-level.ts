@@ -8,7 +8,7 @@ const STEPS_PER_HALVING = 4;
 const FEWEST_TRIANGLES = 8;
 
 /**
- * The triangles of the cheapest plain meshoptimizer level that passes under both lights. Levels lie 19% apart and
+ * The triangles of the cheapest plain meshoptimizer level that passes in every shot. Levels lie 19% apart and
  * are searched by halves, on the assumption that a finer level does not look worse.
  */
 export async function findCheapestPlainLevel(check: ModelCheck, sizePx: SizePx): Promise<number> {
@@ -21,8 +21,7 @@ export async function findCheapestPlainLevel(check: ModelCheck, sizePx: SizePx):
     const level = new Group().add(
       ...pieces.map(({ geometry, material }) => new Mesh(simplifyToShare(geometry, share), material)),
     );
-    const comparisons = await check.checkObject(level, sizePx);
-    if (comparisons.every(({ passes }) => passes)) [passing, triangles] = [step, countTriangles(level)];
+    if (await check.passes(level, sizePx)) [passing, triangles] = [step, countTriangles(level)];
     else failing = step;
   }
   return triangles;

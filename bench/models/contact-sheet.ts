@@ -1,12 +1,12 @@
 import type { Picture } from '../../src/levels/off-pixels';
 import { toCanvas } from '../page/pictures';
 import { paintMask } from '../paint-mask';
-import { SIZES_PX, type Comparison } from './picture-check';
+import { findWorst, SIZES_PX, type Comparison } from './picture-check';
 
 const CELL_PX = 336;
 const CAPTION_PX = 20;
 
-/** A PNG data URL with a row for each size, and for each light: plain three, the kit and the off pixels. */
+/** A PNG data URL with a row for each size: its two worst shots, each as plain three, the kit and the off pixels. */
 export function drawContactSheet(comparisons: Comparison[]): string {
   const canvas = Object.assign(document.createElement('canvas'), {
     width: 6 * CELL_PX,
@@ -16,7 +16,8 @@ export function drawContactSheet(comparisons: Comparison[]): string {
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.font = '14px sans-serif';
 
-  for (const { sizePx, light, picture, triangles, reference, mask, offPercent, passes } of comparisons) {
+  const worst = SIZES_PX.flatMap((sizePx) => findWorst(comparisons, sizePx));
+  for (const { sizePx, hasEnvironment, picture, triangles, reference, mask, offPercent, passes } of worst) {
     const cells: [Picture, string][] = [
       [reference.picture, `${sizePx} px, plain: ${reference.triangles} triangles`],
       [picture, `kit: ${triangles} triangles`],
@@ -24,7 +25,7 @@ export function drawContactSheet(comparisons: Comparison[]): string {
     ];
     const top = SIZES_PX.indexOf(sizePx) * (CELL_PX + CAPTION_PX);
     cells.forEach(([cell, caption], column) => {
-      const left = (3 * light + column) * CELL_PX;
+      const left = ((hasEnvironment ? 0 : 3) + column) * CELL_PX;
       context.fillStyle = passes ? 'white' : 'tomato';
       context.fillText(caption, left + 4, top + 15);
       context.imageSmoothingEnabled = cell.width > CELL_PX;

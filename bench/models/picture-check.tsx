@@ -4,6 +4,7 @@ import {
   Box3,
   Color,
   DirectionalLight,
+  HemisphereLight,
   MathUtils,
   PMREMGenerator,
   Sphere,
@@ -23,15 +24,14 @@ import { mountWorld } from '../setups/kit';
 import type { Mounted } from '../setups/setup';
 
 /** The most off pixels, as a percentage of those covered, for each width of the bounding sphere in pixels. */
-export const LIMITS_PERCENT = { 40: 20, 150: 12, 600: 5 };
+export const LIMITS_PERCENT = { 20: 30, 40: 20, 150: 12, 600: 5 };
 export type SizePx = keyof typeof LIMITS_PERCENT;
 /** Smallest first: coming nearer, hysteresis leaves the coarsest level that is allowed. */
-export const SIZES_PX: SizePx[] = [40, 150, 600];
+export const SIZES_PX: SizePx[] = [20, 40, 150, 600];
 
 export interface Shot {
   sizePx: SizePx;
-  /** Which of the two directions the light comes from. */
-  light: number;
+  hasEnvironment: boolean;
   picture: Picture;
   triangles: number;
 }
@@ -48,16 +48,21 @@ export interface ModelCheck {
   source: Object3D;
   /** The model alone in a `<ScreenLOD>`: as `src` if it is glTF, else as `object`. */
   checkKit(): Promise<Comparison[]>;
-  /** Any stand-in for the model, drawn by plain three. */
-  checkObject(object: Object3D, sizePx: SizePx): Promise<Comparison[]>;
+  /** Whether any stand-in for the model, drawn by plain three, passes in every shot. */
+  passes(object: Object3D, sizePx: SizePx): Promise<boolean>;
   dispose(): void;
 }
 
 const CANVAS_PX = 640;
 const MARGIN_PX = 8;
 const BACKGROUND = new Color(0x7c93ad);
-const TOWARDS_CAMERA = new Vector3(0.55, 0.4, 0.75).normalize();
+/** From a roof, from the street and from the air. */
+const TOWARDS_CAMERAS = [new Vector3(0.55, 0.4, 0.75), new Vector3(-0.9, 0.12, 0.4), new Vector3(0.2, 0.85, -0.5)];
 const TOWARDS_LIGHTS = [new Vector3(0.3, 0.9, 0.6), new Vector3(-0.9, 0.35, 0.25)];
+/** Of the light that takes the environment map's place. */
+const SKY_INTENSITY = 1;
+/** Long, so that fades end in a few frames. */
+const SETTLE_STEP_SECONDS = 0.1;
 
 /** `file` is a path under `R3F_LOD_MODELS`. */
 export async function openModelCheck(file: string): Promise<ModelCheck> {
@@ -68,70 +73,72 @@ export async function openModelCheck(file: string): Promise<ModelCheck> {
   const source = await loadModel(file, renderer);
   const { center, radius } = new Box3().setFromObject(source, true).getBoundingSphere(new Sphere());
   const sun = new DirectionalLight(0xffffff, 2.2);
-  // Without surroundings to reflect, metal is black, and any level would pass for it.
+  const sky = new HemisphereLight(0xd4e3fa, 0xb0a48e);
   const environment = new PMREMGenerator(renderer).fromScene(new RoomEnvironment(), 0, 0.1, 100, { size: 32 }).texture;
 
-  Object.assign(stage.scene, { background: BACKGROUND, environment, environmentIntensity: 0.4 });
+  Object.assign(stage.scene, { background: BACKGROUND, environmentIntensity: 0.4 });
 
-  const aim = (sizePx: SizePx): void => {
+  const aim = (towardsCamera: Vector3, sizePx: number): void => {
     const { camera } = stage;
     const halfAngle = Math.atan((sizePx / CANVAS_PX) * Math.tan(MathUtils.degToRad(camera.fov / 2)));
     const distance = radius / Math.sin(halfAngle);
-    camera.position.copy(center).addScaledVector(TOWARDS_CAMERA, distance);
+    camera.position.copy(towardsCamera).setLength(distance).add(center);
     camera.lookAt(center);
     Object.assign(camera, { near: (distance - radius) / 2, far: distance + 2 * radius }).updateProjectionMatrix();
   };
-  const shoot = async ({ element, isSettled }: Mounted, sizes: SizePx[]): Promise<Shot[]> => {
-    aim(sizes[0]);
+  const shootLit = (sizePx: SizePx, towardsLight: Vector3, hasEnvironment: boolean): Shot => {
+    sun.position.copy(towardsLight);
+    sky.intensity = hasEnvironment ? 0 : SKY_INTENSITY;
+    stage.scene.environment = hasEnvironment ? environment : null;
+    const { triangles } = stage.step();
+    const [width, corner] = [sizePx + 2 * MARGIN_PX, (CANVAS_PX - sizePx) / 2 - MARGIN_PX];
+    const picture = cropPicture(readCanvas(renderer), corner, corner, width, width);
+    return { sizePx, hasEnvironment, triangles, picture };
+  };
+  /** Always in the same order. */
+  async function* shoot({ element, isSettled }: Mounted, sizes: SizePx[]): AsyncGenerator<Shot> {
+    aim(TOWARDS_CAMERAS[0], sizes[0]);
     await stage.show(
       <>
         <primitive object={sun} />
+        <primitive object={sky} />
         {element}
       </>,
     );
-    const shots: Shot[] = [];
-    for (const sizePx of sizes) {
-      aim(sizePx);
-      if (isSettled) await stage.stepUntil(isSettled);
-      TOWARDS_LIGHTS.forEach((direction, light) => {
-        sun.position.copy(direction);
-        const { triangles } = stage.step();
-        const [width, corner] = [sizePx + 2 * MARGIN_PX, (CANVAS_PX - sizePx) / 2 - MARGIN_PX];
-        shots.push({
-          sizePx,
-          light,
-          triangles,
-          picture: cropPicture(readCanvas(renderer), corner, corner, width, width),
-        });
-      });
+    for (const towardsCamera of TOWARDS_CAMERAS) {
+      aim(towardsCamera, sizes[0] / 2);
+      if (isSettled) await stage.stepUntil(isSettled, SETTLE_STEP_SECONDS);
+      for (const sizePx of sizes) {
+        aim(towardsCamera, sizePx);
+        if (isSettled) await stage.stepUntil(isSettled, SETTLE_STEP_SECONDS);
+        for (const towardsLight of TOWARDS_LIGHTS)
+          for (const hasEnvironment of [true, false]) yield shootLit(sizePx, towardsLight, hasEnvironment);
+      }
     }
-    return shots;
-  };
+  }
   const plainly = (object: Object3D): { element: ReactNode } => ({
     element: <primitive key={object.uuid} object={object} />,
   });
 
-  const references = await shoot(plainly(source), SIZES_PX);
-  const compareAll = (shots: Shot[]): Comparison[] =>
-    shots.map((shot) =>
-      compare(
-        shot,
-        references.find(({ sizePx, light }) => sizePx === shot.sizePx && light === shot.light)!,
-      ),
-    );
+  const references: Shot[] = [];
+  for await (const shot of shoot(plainly(source), SIZES_PX)) references.push(shot);
   const kitModel = isGltf(file) ? <ScreenLOD src={modelUrl(file)} /> : <ScreenLOD object={source.clone()} />;
   return {
     source,
-    checkKit: async () => compareAll(await shoot(mountWorld(kitModel), SIZES_PX)),
-    checkObject: async (object, sizePx) => compareAll(await shoot(plainly(object), [sizePx])),
+    async checkKit() {
+      const comparisons: Comparison[] = [];
+      for await (const shot of shoot(mountWorld(kitModel), SIZES_PX))
+        comparisons.push(compare(shot, references[comparisons.length]));
+      return comparisons;
+    },
+    async passes(object, sizePx) {
+      const waiting = references.filter((reference) => reference.sizePx === sizePx);
+      for await (const shot of shoot(plainly(object), [sizePx]))
+        if (!compare(shot, waiting.shift()!).passes) return false;
+      return true;
+    },
     dispose: () => stage.dispose(),
   };
-}
-
-/** The whole check of one model: a comparison for each size and light. */
-export async function checkModel(file: string): Promise<Comparison[]> {
-  const check = await openModelCheck(file);
-  return check.checkKit().finally(check.dispose);
 }
 
 function compare(shot: Shot, reference: Shot): Comparison {
@@ -139,6 +146,15 @@ function compare(shot: Shot, reference: Shot): Comparison {
   const pixels = new Uint32Array(reference.picture.data.buffer);
   // The corner lies outside the bounding sphere, so it has the colour of the background.
   const covered = pixels.reduce((sum, pixel) => sum + Number(pixel !== pixels[0]), 0);
-  const offPercent = (100 * count) / covered;
+  const offPercent = count > 0 ? (100 * count) / covered : 0;
   return { ...shot, reference, mask, offPercent, passes: offPercent <= LIMITS_PERCENT[shot.sizePx] };
+}
+
+/** Those with the most off pixels at a size: with the environment map, then without. */
+export function findWorst(comparisons: Comparison[], sizePx: SizePx): Comparison[] {
+  return [true, false].map((hasEnvironment) =>
+    comparisons
+      .filter((each) => each.sizePx === sizePx && each.hasEnvironment === hasEnvironment)
+      .reduce((worst, each) => (each.offPercent > worst.offPercent ? each : worst)),
+  );
 }

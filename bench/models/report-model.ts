@@ -1,10 +1,10 @@
 import { findCheapestPlainLevel } from './cheapest-plain-level';
 import { drawContactSheet } from './contact-sheet';
-import { openModelCheck, SIZES_PX } from './picture-check';
+import { findWorst, openModelCheck, SIZES_PX } from './picture-check';
 
 export interface SizeReport {
   sizePx: number;
-  /** For each light. */
+  /** Of the worst shot with the environment map, then of the worst without. */
   offPercent: number[];
   passes: boolean;
   triangles: number;
@@ -20,13 +20,13 @@ export async function reportModel(file: string): Promise<{ sizes: SizeReport[]; 
   const comparisons = await check.checkKit();
   const sizes: SizeReport[] = [];
   for (const sizePx of SIZES_PX.toReversed()) {
-    const lights = comparisons.filter((comparison) => comparison.sizePx === sizePx);
+    const shots = comparisons.filter((comparison) => comparison.sizePx === sizePx);
     sizes.push({
       sizePx,
-      offPercent: lights.map(({ offPercent }) => offPercent),
-      passes: lights.every(({ passes }) => passes),
-      triangles: Math.max(...lights.map(({ triangles }) => triangles)),
-      sourceTriangles: lights[0].reference.triangles,
+      offPercent: findWorst(comparisons, sizePx).map(({ offPercent }) => offPercent),
+      passes: shots.every(({ passes }) => passes),
+      triangles: Math.max(...shots.map(({ triangles }) => triangles)),
+      sourceTriangles: shots[0].reference.triangles,
       cheapestPlainTriangles: SMOOTH_MODELS.test(file) ? await findCheapestPlainLevel(check, sizePx) : undefined,
     });
   }

@@ -10,7 +10,7 @@ export async function benchModels(session: Session, files: string[]): Promise<vo
   const columns: Column<SizeReport & { file: string }>[] = [
     ['Model', Math.max(...files.map((file) => file.length)), (row) => row.file],
     ['Size, px', 0, (row) => String(row.sizePx)],
-    ['Off, % by light', 0, (row) => row.offPercent.map((percent) => formatNumber(percent, 1)).join(' / ')],
+    ['Off, %: environment / none', 0, (row) => row.offPercent.map((percent) => formatNumber(percent, 1)).join(' / ')],
     ['Check', 0, (row) => (row.passes ? 'pass' : 'FAIL')],
     ['Triangles', 0, (row) => formatNumber(row.triangles)],
     ['Source', 7, (row) => formatNumber(row.sourceTriangles)],
