@@ -1,17 +1,18 @@
 import type { Baker } from './bake-order';
 import { chooseEffort, type ChainOptions } from './level-chain';
 import { costAt, costOf, PAYING_SHARE } from './level-cost';
-import type { Level } from './level-tree';
-import { measureOffer, type Verdict } from './measure-offer';
+import { MOST_DISTANCE_IN_ERRORS, type Level } from './level-tree';
+import { measureOffer } from './measure-offer';
 import { countTriangles, measureBounds, measureRadius } from './mesh/joined-mesh';
 import { orderForCache, toPrimitives } from './mesh/to-primitives';
 import type { TriangleTree } from './mesh/triangle-tree';
 import { MANY_COPIES, offerImpostors } from './offer-impostors';
 import { Judge } from './picture/judge';
-import type { Subject } from './picture/picture-mesh';
+import { pictureMesh, type Subject } from './picture/picture-mesh';
 import { offerProxies } from './proxy/offer-proxies';
 import type { Region } from './region';
 import { partRegion } from './region-parts';
+import { Retrial } from './retrial';
 import type { Primitive } from './source-model';
 
 /** The region's diameters at which bakes are tried: closest where the first proxy tends to be, then to fit impostors. */
@@ -42,12 +43,15 @@ const MOST_INTRICATE_TRIANGLES = 100_000;
 const LATER_TRIES = 2;
 /** An impostor that passes only at this many times the error asked for is late. */
 const LATE_ERROR = 1.3;
-/** A bake over the ceiling is dropped when one within it follows by this many times its error. */
-const SOON_AFTER = 2;
+/** Levels are judged again down to this size. Meshes are only from the next one down, where a bake can follow any. */
+const LEAST_RETRIAL_PX = 14;
+const MOST_MESH_RETRIAL_PX = 181;
+/** Of a cost, so that one bake may follow another of as many triangles. */
+const ROUNDING = 1e-6;
 
 /**
  * Bakes for a region whose mesh levels are done, with errors up to `mostError`. At each size the cheapest kind is made
- * only if it would pay, and kept only if it passes in pictures.
+ * only if it would pay or the level before has stopped passing, and kept only if it passes in pictures.
  */
 export function bakeLevels(region: Region, mostError: number, options: ChainOptions): Level[] {
   const { appearance, modelRadius, tolerance, depth } = options;
@@ -78,42 +82,53 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
       : options.copies >= MANY_COPIES
         ? LEAST_CROWD_COST
         : LEAST_COST;
-  let last: (Verdict & { subject: Subject }) | undefined;
+  const retrial = new Retrial(judge);
+  let last: { level: Level; subject: Subject } | undefined;
+  const isStaleAt = (error: number, sizePx: number): boolean => {
+    if (sizePx < LEAST_RETRIAL_PX) return false;
+    if (last && costOf(last.level, sizePx) <= costAt(region.tree, error, false))
+      return retrial.fails(last.level.error, () => last!.subject, error);
+    if (isHasty || sizePx > MOST_MESH_RETRIAL_PX) return false;
+    const mesh = partAt(error);
+    const getSubject = (): Subject => pictureMesh(mesh.getTree(), appearance);
+    return countTriangles(mesh.bakeable) > 0 && retrial.fails(mesh.error, getSubject, error);
+  };
 
   for (const [rung, sizePx] of SIZES_PX.entries()) {
     const error = diameter / sizePx;
     if (error < leastError) continue;
     if (error > mostError) break;
     const restCost = costOf({ primitives: restAt(error) }, sizePx);
-    const meshCost = costAt(region.tree, error, false) - restCost;
+    const [before, isStale] = [last, isStaleAt(error, sizePx)];
+    // A level that fails saves nothing, and is no model for a bake.
+    const meshCost = (isStale ? sourceCost : costAt(region.tree, error, false)) - restCost;
     const pixelSizes = SIZES_PX.slice(rung, rung + 1 + LATER_TRIES).map((px) => diameter / px);
     if (sizePx >= MAGNIFIED_PX) pixelSizes.unshift(error / MOST_MAGNIFICATION);
     const getReduced = (): TriangleTree => {
-      const reduced = partAt(REDUCED_ERROR * error);
+      const reduced = partAt(REDUCED_ERROR * (isStale ? leastError : error));
       return countTriangles(reduced.bakeable) > 0 ? reduced.getTree() : getTree();
     };
     for (const baker of bakers) {
       const cost = Math.min(costAt(region.tree, error, true), ...levels.map((level) => costOf(level, sizePx)));
-      if (cost <= leastCost) return levels;
-      for (const offer of baker({ error, sizePx, mostCost: PAYING_SHARE * cost - restCost, meshCost, getReduced })) {
-        const verdict = measureOffer(offer, { judge, pixelSizes, meshCost, tolerance, finer: last?.subject });
-        if (!verdict) continue;
-        const isWithinCeiling = ({ score }: Verdict): boolean => score * tolerance <= 1;
-        if (last && !isWithinCeiling(last) && isWithinCeiling(verdict) && verdict.error <= SOON_AFTER * last.error)
-          levels.pop();
-        const primitives = restAt(verdict.error);
+      const mustReplace = isStale && last === before;
+      if (cost <= leastCost && !mustReplace) break;
+      const mostCost = (mustReplace ? 1 + ROUNDING : PAYING_SHARE) * cost - restCost;
+      for (const offer of baker({ error, sizePx, mostCost, meshCost, getReduced })) {
+        const measured = measureOffer(offer, judge, pixelSizes);
+        if (measured === undefined) continue;
+        const primitives = restAt(measured);
         const { bake } = offer;
         const isShell = bake.kind === 'proxy' && !bake.cutOut && !hasRest;
         levels.push({
           kind: bake.kind,
-          error: verdict.error,
+          error: measured,
           primitives,
           bake,
-          ...(isShell && { shapeError: offer.leastError }),
+          ...(isShell && { shapeError: Math.min(measured, MOST_DISTANCE_IN_ERRORS * offer.leastError) }),
         });
-        last = { ...verdict, subject: offer.subject };
+        last = { level: levels.at(-1)!, subject: offer.subject };
         // The next offer is finer, and may pass where this one is late.
-        if (bake.kind === 'proxy' || verdict.error <= LATE_ERROR * error) break;
+        if (bake.kind === 'proxy' || measured <= LATE_ERROR * error) break;
       }
     }
   }

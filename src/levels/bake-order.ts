@@ -20,7 +20,7 @@ export interface BakeOrder {
 export interface Offer {
   bake: Bake;
   subject: Subject;
-  /** Model units: what its texels and its surface distance allow. */
+  /** Model units: what its texels or its surface distance allow. */
   leastError: number;
 }
 

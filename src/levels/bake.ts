@@ -4,7 +4,10 @@ import type { Attributes, SourceMaterial } from './source-model';
 /** A level's picture of its source, which stands in for many meshes and materials in one draw. */
 export type Bake = BakedProxy | BakedImpostor;
 
-/** RGBA bytes; row 0 lies at v = 0. Texels outside the surface hold their nearest neighbour's values. */
+/**
+ * RGBA bytes; row 0 lies at v = 0. Texels outside the surface hold their nearest neighbour's values. Colours are filtered
+ * before they are decoded, as a multisampled canvas mixes them; the other way round they would brighten with distance.
+ */
 export interface BakedMaps {
   width: number;
   height: number;
@@ -13,7 +16,10 @@ export interface BakedMaps {
   color: Uint8Array;
   /** The model-space normal as `n * 0.5 + 0.5`. Alpha is an impostor's depth. Null when a proxy faces as its shell does. */
   normal: Uint8Array | null;
-  /** Occlusion, roughness and metalness. See `shrinkEvenSurface` for when it is one texel. */
+  /**
+   * Occlusion, roughness and metalness. An impostor's alpha is one less what its shadow covers beyond its picture. See
+   * `shrinkEvenSurface` for when it is one texel.
+   */
   surface: Uint8Array;
   /** sRGB, to be multiplied by `emissiveScale`. Null when nothing glows. */
   emissive: Uint8Array | null;

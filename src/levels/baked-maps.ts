@@ -10,8 +10,15 @@ const ALBEDO = 2;
 const NORMAL = 5;
 const DEPTH = 8;
 const SURFACE = 9;
-const EMISSION = 12;
-const STRIDE = 15;
+/** What emission adds to the square root of the colour shown, and what of it lies beyond white. */
+const GLOW = 12;
+const GLARE = 15;
+const STRIDE = 18;
+
+/** Of white: the light that a glowing surface is taken to be in. */
+const TYPICAL_LIGHT = 0.5;
+/** Glare is kept only where nearly all of a texel is white, which this power tells. */
+const GLARE_POWER = 8;
 
 /** From the plainest up. A bake takes the richest among its materials. */
 const SHADINGS: SourceMaterial['shading'][] = ['unlit', 'lambert', 'phong', 'standard'];
@@ -49,11 +56,15 @@ export class TexelSums {
     const glows = surface.shading === 'unlit' && this.shading !== 'unlit';
     sums[at + COVERED] += weight;
     for (let axis = 0; axis < 3; axis++) {
-      if (glows) sums[at + EMISSION + axis] += weight * albedo[axis];
-      // Colours are mixed by their square roots, much as a multisampled canvas mixes them.
-      else sums[at + ALBEDO + axis] += weight * Math.sqrt(albedo[axis]);
+      // A multisampled canvas mixes colours as they are shown: cut off at white, and much as their square roots.
+      const lit = glows ? 0 : Math.min(1, albedo[axis]);
+      const glow = emission[axis] + (glows ? albedo[axis] : 0);
+      sums[at + ALBEDO + axis] += weight * Math.sqrt(lit);
       sums[at + NORMAL + axis] += weight * normal[axis];
-      sums[at + EMISSION + axis] += weight * emission[axis];
+      if (glow === 0) continue;
+      const shown = TYPICAL_LIGHT * lit + glow;
+      sums[at + GLOW + axis] += weight * (Math.sqrt(Math.min(1, shown)) - Math.sqrt(TYPICAL_LIGHT * lit));
+      sums[at + GLARE + axis] += weight * Math.max(0, shown - 1);
     }
     sums[at + DEPTH] += weight * depth;
     sums[at + SURFACE] += weight * surface.occlusion;
@@ -90,7 +101,7 @@ export class TexelSums {
           color[to + axis] = encodeSRGB((sums[at + ALBEDO + axis] / covered) ** 2);
           normal[to + axis] = sums[at + NORMAL + axis] * normalScale + 127.99;
           surface[to + axis] = toByte(sums[at + SURFACE + axis] / covered);
-          if (emissive) emissive[to + axis] = encodeSRGB(sums[at + EMISSION + axis] / covered / emissiveScale);
+          if (emissive) emissive[to + axis] = encodeSRGB(this.mixEmission(at + axis, covered) / emissiveScale);
         }
         color[to + 3] = toByte(covered / (covered + sums[at + MISSED]));
         normal[to + 3] = toByte(sums[at + DEPTH] / covered);
@@ -100,6 +111,14 @@ export class TexelSums {
     }
     dilate(maps, states, width, bottom * maps.width + left);
     return maps;
+  }
+
+  /** `at` is that of a texel, plus the channel. */
+  private mixEmission(at: number, covered: number): number {
+    const { sums } = this;
+    const lit = (Math.sqrt(TYPICAL_LIGHT) * sums[at + ALBEDO]) / covered;
+    const shown = lit + sums[at + GLOW] / covered;
+    return shown ** 2 - lit ** 2 + (shown ** GLARE_POWER * sums[at + GLARE]) / covered;
   }
 }
 

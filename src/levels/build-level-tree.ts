@@ -6,6 +6,7 @@ import { coarsen, type ChainOptions, type MeasuredMesh } from './level-chain';
 import type { Level, LevelTree } from './level-tree';
 import { countTriangles, joinPrimitives, measureBounds, measureRadius, type JoinedMesh } from './mesh/joined-mesh';
 import { splitMesh } from './mesh/split';
+import { rankSurfaces } from './mesh/surfaces';
 import { orderForCache, toPrimitives } from './mesh/to-primitives';
 import { weld } from './mesh/weld';
 import { joinMeasured, type Region } from './region';
@@ -26,7 +27,7 @@ export interface BuildOptions {
 
 export const DEFAULTS: Required<BuildOptions> = {
   leafTriangles: 60_000,
-  tolerance: 0.6,
+  tolerance: 0.85,
   bake: true,
   copies: 1,
   impostorShare: 1,
@@ -56,6 +57,7 @@ export async function buildLevelTree(model: SourceModel, options: BuildOptions =
       children: [],
     };
   }
+  rankSurfaces(source);
   const modelRadius = measureRadius(source, measureBounds(source));
   const rootOptions = { ...DEFAULTS, ...options, appearance: model, modelRadius, depth: 0 };
   const root = startRegion(source, rootOptions);
@@ -94,9 +96,14 @@ function advanceTogether(siblings: GrowingRegion[], options: RegionOptions): voi
   }
 }
 
-function advance(region: GrowingRegion, { mesh, error }: MeasuredMesh, { appearance }: RegionOptions): void {
+function advance(
+  region: GrowingRegion,
+  { mesh, error, distance = 0 }: MeasuredMesh,
+  { appearance }: RegionOptions,
+): void {
   const { levels } = region.tree;
-  const level: Level = { kind: 'mesh', error, primitives: toPrimitives(orderForCache(mesh, appearance.materials)) };
+  const primitives = toPrimitives(orderForCache(mesh, appearance.materials));
+  const level: Level = { kind: 'mesh', error, shapeError: Math.max(error, distance), primitives };
   const last = levels.at(-1);
   if (last?.kind === 'mesh' && error <= last.error * LEAST_ERROR_STEP) {
     levels.pop();

@@ -34,7 +34,9 @@ function chooseCheapest(levels: Level[], tree: LevelTree): Level[] {
       : tree.children.length > 0
         ? costAt({ ...tree, levels: [] }, level.error, true)
         : Infinity;
-    if (costOf(level, sizePx) >= costWithout) continue;
+    // A bake that saves nothing was made because the one before stops passing.
+    const cost = costOf(level, sizePx);
+    if (level.bake ? cost > costWithout : cost >= costWithout) continue;
     if (last?.bake && level.error < last.error * LEAST_ERROR_STEP) chosen.pop();
     chosen.push(level);
   }

@@ -4,7 +4,7 @@ import type { LevelTree } from './level-tree';
 /** Bytes of one value may be rounded either way. */
 const ROUNDING = 1;
 /** In bytes. A surface that is this rough mirrors so little that small differences in its roughness do not show. */
-const MATTE = { leastRoughness: 150, roughnessRange: 40, mostMetalness: 8 };
+const MATTE = { leastRoughness: 150, roughnessRange: 60, mostMetalness: 8 };
 
 interface Range {
   least: number;
@@ -13,10 +13,10 @@ interface Range {
 
 /** The one texel that can stand for a whole surface map, if any. */
 export function findEvenSurface(surface: Uint8Array): Uint8Array | null {
-  const [occlusion, roughness, metalness] = measureChannels(surface);
+  const [occlusion, roughness, metalness, alpha] = measureChannels(surface);
   const isAllMatte = roughness.least >= MATTE.leastRoughness && metalness.most <= MATTE.mostMetalness;
   const isEven =
-    occlusion.least >= 255 - ROUNDING &&
+    Math.min(occlusion.least, alpha.least) >= 255 - ROUNDING &&
     roughness.most - roughness.least <= (isAllMatte ? MATTE.roughnessRange : 2 * ROUNDING) &&
     (isAllMatte || metalness.most - metalness.least <= 2 * ROUNDING);
   const middleOf = ({ least, most }: Range): number => (least + most) / 2;
@@ -36,11 +36,11 @@ export function shrinkEvenSurfaces(tree: LevelTree): LevelTree {
 
 function measureChannels(bytes: Uint8Array): Range[] {
   const texels = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  const ranges = [0, 1, 2].map(() => ({ least: 255, most: 0 }));
+  const ranges = [0, 1, 2, 3].map(() => ({ least: 255, most: 0 }));
   for (let texel = 0; texel < texels.length; texel++) {
     // A view that shows nothing is left all zeros.
     if (texels[texel] === 0 || (texel > 0 && texels[texel] === texels[texel - 1])) continue;
-    for (let channel = 0; channel < 3; channel++) {
+    for (let channel = 0; channel < 4; channel++) {
       ranges[channel].least = Math.min(ranges[channel].least, bytes[texel * 4 + channel]);
       ranges[channel].most = Math.max(ranges[channel].most, bytes[texel * 4 + channel]);
     }

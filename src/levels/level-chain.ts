@@ -1,4 +1,7 @@
-import { countTriangles, type JoinedMesh } from './mesh/joined-mesh';
+import { MOST_DISTANCE_IN_ERRORS } from './level-tree';
+import { prepareFinish } from './mesh/finish-level';
+import { isSmooth } from './mesh/fit-vertices';
+import { countTriangles, measureBounds, measureRadius, type JoinedMesh } from './mesh/joined-mesh';
 import { reduce, type Reduction } from './mesh/reduce';
 import { buildTriangleTree } from './mesh/triangle-tree';
 import { Judge } from './picture/judge';
@@ -9,6 +12,8 @@ export interface MeasuredMesh {
   mesh: JoinedMesh;
   /** Model units. */
   error: number;
+  /** From the source, where that was measured. */
+  distance?: number;
 }
 
 export interface ChainOptions {
@@ -19,6 +24,8 @@ export interface ChainOptions {
   depth: number;
   copies: number;
   impostorShare?: number;
+  /** True when the levels must use the source's own vertices. */
+  keepsVertices?: boolean;
 }
 
 /** Under this, a draw costs more than its triangles. */
@@ -29,11 +36,13 @@ const STALLED_SHARE = 0.85;
 const GREATEST_ERROR = 0.5;
 
 /** Levels finer than this share of the radius serve only a model that overflows the screen, so steps are longer. */
-const FINE_ERROR = 1 / 1000;
+const FINE_ERROR = 1 / 2000;
 const FINE_TRIANGLES = 8000;
 /** A source's first step is blind, so only a dense one takes a long one. */
 const FINE_SOURCE_TRIANGLES = 40_000;
 const FINE_KEPT_SHARE = 0.45;
+/** A smooth surface loses its shape evenly, so every step is of use, and shorter ones waste fewer triangles. */
+const SMOOTH_KEPT_SHARE = 0.74;
 
 /** Ever coarser meshes made from `start`, each measured against `source`. Each is made only when asked for. */
 export function* coarsen(
@@ -47,6 +56,9 @@ export function* coarsen(
   const sourceTree = buildTriangleTree(source);
   const judge = new Judge(sourceTree, appearance, { modelRadius, tolerance, directions, windowPx });
   const errorLimit = GREATEST_ERROR * modelRadius;
+  const bounds = measureBounds(source);
+  const room = options.keepsVertices ? undefined : { bounds, radius: measureRadius(source, bounds) };
+  const finish = room && prepareFinish(sourceTree, { materials: appearance.materials, modelRadius, depth, room });
   let { error } = start;
   let finer: Reduction = {
     tree: start.mesh === source ? sourceTree : buildTriangleTree(start.mesh),
@@ -54,20 +66,24 @@ export function* coarsen(
     estimate: 0,
   };
   if (start.mesh !== source) judge.addSubstitute(pictureMesh(finer.tree, appearance), error);
+  const usualShare = room && depth === 0 && attempts > 1 && isSmooth(finer.tree) ? SMOOTH_KEPT_SHARE : keptShare;
   for (
     let triangles = countTriangles(start.mesh);
     triangles > LEAST_TRIANGLES;
     triangles = countTriangles(finer.tree.mesh)
   ) {
     const isFine = error < FINE_ERROR * modelRadius && triangles > (error > 0 ? FINE_TRIANGLES : FINE_SOURCE_TRIANGLES);
-    const targetTriangles = Math.floor(triangles * (isFine ? Math.min(keptShare, FINE_KEPT_SHARE) : keptShare));
-    const level = reduce(sourceTree, finer, { targetTriangles, errorLimit, depth, attempts, leastDistance: error });
+    const targetTriangles = Math.floor(triangles * (isFine ? Math.min(keptShare, FINE_KEPT_SHARE) : usualShare));
+    const leastDistance = Math.max(finer.distance, error);
+    const level = reduce(sourceTree, finer, { targetTriangles, errorLimit, depth, attempts, leastDistance, room });
     if (!level || level.distance > errorLimit || countTriangles(level.tree.mesh) > triangles * STALLED_SHARE) return;
-    const subject = pictureMesh(level.tree, appearance);
-    error = judge.findPassingSize(subject, level.distance);
+    // The next level is made from this one unfinished, or overlays would rise with every step.
+    const { tree, distance } = finish?.(level) ?? level;
+    const subject = pictureMesh(tree, appearance);
+    error = judge.findPassingSize(subject, Math.max(error, distance / MOST_DISTANCE_IN_ERRORS));
     if (error > errorLimit) return;
     judge.addSubstitute(subject, error);
-    yield { mesh: level.tree.mesh, error };
+    yield { mesh: tree.mesh, error, distance };
     finer = level;
   }
 }

@@ -30,7 +30,7 @@ export function costOfBake(kind: Bake['kind'], triangles: number, sizePx: number
 const MOST_TEXELS = 3_000_000;
 /** Small models come in thousands and huge ones alone, so each triangle saved buys more texels in a larger model. */
 const TEXELS_PER_TRIANGLE: Record<Bake['kind'], (savedCost: number) => number> = {
-  proxy: (savedCost) => Math.max(14, savedCost / 1500),
+  proxy: (savedCost) => Math.max(22, savedCost / 1500),
   impostor: (savedCost) => (savedCost < 1500 ? 160 : 450),
 };
 

@@ -20,11 +20,14 @@ export interface LevelTree {
   children: LevelTree[];
 }
 
+/** A mesh level lies within this many times its error of the source, both ways. */
+export const MOST_DISTANCE_IN_ERRORS = 2;
+
 export interface Level {
   kind: 'source' | 'mesh' | Bake['kind'];
   /** Model units. The level may be drawn while this is at most `pixelError` pixels on screen. */
   error: number;
-  /** For a proxy: the part of `error` that is surface distance, which is all that its shadow shows. */
+  /** The error for shadow maps, where it differs: they show all of a level's surface distance, and none of its colour. */
   shapeError?: number;
   /** At most one for each material. Beside a bake, these are what it could not take in, such as glass. */
   primitives: Primitive[];

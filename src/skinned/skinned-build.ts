@@ -71,7 +71,11 @@ export class SkinnedBuild implements WorkerTask {
   async run(builder: Remote<Builder>): Promise<void> {
     const { shape, described } = this.input!;
     this.input = null;
-    const textures = await readTextures(described.textures, TEXTURE_SIZE_PX, this.backend);
+    const textures = await readTextures(
+      described.textures,
+      described.textures.map(() => TEXTURE_SIZE_PX),
+      this.backend,
+    );
     const { rig, levels } = await builder.buildSkinned({ ...shape, materials: described.materials, textures });
 
     const { geometry } = this;

@@ -1,29 +1,32 @@
 import { basename } from 'node:path';
 import { emptyBox, growBoxByPoints, type Box } from '../../core/box';
 import type { Bake } from '../../levels/bake';
+import { MOST_DISTANCE_IN_ERRORS } from '../../levels/level-tree';
 import { measureSurfaceDistance } from '../../levels/mesh/surface-distance';
 import type { Primitive } from '../../levels/source-model';
 import type { TileLevel, TileRegion } from '../../formats/tileset/format';
-import { countCutTriangles, cutAt } from '../cut';
 import { concatenate, hashEdges, includes } from '../make/edges';
 import { toTree } from '../make/mean-error';
 import { moveBox, transformBox } from '../make/space';
 import { BakeJudge, ERROR_LENIENCY } from './bake-judge';
 import type { Check, Findings } from './findings';
-import { readBake, RegionReader } from './region-reader';
+import { pictureBake, readBake, RegionReader } from './region-reader';
 import { measureBackwardShare, measureStretchedShare, MOST_STRETCH } from './surface-checks';
 
 /** Of the radius: what the grid and 32-bit floats may add. */
 const ROUNDING = 1e-5;
 /** Of a level's area. */
 const MOST_FAULTY_SHARE = 0.1;
-/** A bake may have been made for this share of its error, and weighed against the mesh levels there. */
-const LEAST_BAKED_SHARE = 0.5;
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
-/** Checks a region's levels against its bounds, its seams and its source. */
-export async function checkRegion(region: TileRegion, seams: Float64Array, findings: Findings): Promise<void> {
+/** Checks a region's levels against its bounds, its seams and its source. `judged` is the tileset's. */
+export async function checkRegion(
+  region: TileRegion,
+  seams: Float64Array,
+  judged: boolean,
+  findings: Findings,
+): Promise<void> {
   const { bounds, levels, origin, radius } = region;
   const slack = ROUNDING * radius;
   const isInside = (box: Box): boolean =>
@@ -43,7 +46,7 @@ export async function checkRegion(region: TileRegion, seams: Float64Array, findi
   );
   const reference = await reader.readReference();
   const backwardShare = measureBackwardShare(reference.tree.mesh, 0);
-  const judge = new BakeJudge(reference.tree.mesh, reader.levels.palette.appearance);
+  const judge = new BakeJudge(reference.tree.mesh, reader.levels.palette.appearance, judged);
   const expect = ({ bake, mesh }: TileLevel, check: Check, isMet: boolean, fault: string): void =>
     findings.expect(check, isMet, `${basename(bake ?? mesh!)}: ${fault}`);
 
@@ -58,16 +61,15 @@ export async function checkRegion(region: TileRegion, seams: Float64Array, findi
     expect(level, 'cracks', lost === 0, `it lacks ${lost} edges that it shares with a neighbour`);
   };
   const checkBake = (level: TileLevel, bake: Bake): void => {
-    const meshTriangles = countCutTriangles(cutAt(region, LEAST_BAKED_SHARE * level.error, false));
-    const excess = judge.findExcess(bake, level.error / reader.scale, meshTriangles / reader.matrices.length);
-    expect(level, 'errors', !excess, `at its error it has ${percent(excess ?? 0)} of the ceiling on off pixels`);
+    const excess = judge.findExcess(pictureBake(bake), level.error / reader.scale);
+    expect(level, 'errors', !excess, `at its error its picture has ${percent(excess ?? 0)} of the faults allowed`);
   };
   const checkMesh = (level: TileLevel, primitives: Primitive[]): void => {
     const tree = toTree(primitives);
     const error = level.error / reader.scale;
-    const allowed = (ERROR_LENIENCY * (level.error + reference.error) + slack) / reader.scale;
+    const allowed = (ERROR_LENIENCY * MOST_DISTANCE_IN_ERRORS * (level.error + reference.error) + slack) / reader.scale;
     const distance = measureSurfaceDistance(reference.tree, tree, { atLeast: allowed, hasOwnVertices: true });
-    const measured = (distance * reader.scale).toPrecision(4);
+    const measured = ((distance * reader.scale) / MOST_DISTANCE_IN_ERRORS).toPrecision(4);
     expect(
       level,
       'errors',

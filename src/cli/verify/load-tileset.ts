@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { mapUris, type TileJson, type TileRegion, type TilesetJson } from '../../formats/tileset/format';
-import { readIndex } from '../../formats/tileset/read-index';
+import { readIndex, type TilesetIndex } from '../../formats/tileset/read-index';
 import { describeError, FileError } from '../errors';
 import { hashOf } from '../hash';
 import { INDEX_NAME } from '../write/store';
 import type { Findings } from './findings';
 
 /** Reads the whole index, with absolute paths as URIs, and checks every file that it names. */
-export function loadTileset(folder: string, findings: Findings): TileRegion {
+export function loadTileset(folder: string, findings: Findings): TilesetIndex {
   const verdicts = new Map<string, boolean>();
   const checkFile = (path: string): boolean => {
     if (!verdicts.has(path)) {
@@ -19,22 +19,22 @@ export function loadTileset(folder: string, findings: Findings): TileRegion {
     return verdicts.get(path)!;
   };
 
-  const loadIndex = (path: string): TileRegion => {
+  const loadIndex = (path: string): TilesetIndex => {
     const json = JSON.parse(readFileSync(path, 'utf8')) as TilesetJson;
     const locate = (uri: string): string => resolve(dirname(path), uri);
-    const { root, parts } = readIndex(json, locate);
+    const index = readIndex(json, locate);
     const checkContents = ({ content, children }: TileJson): void => {
       if (content) checkFile(locate(content.uri));
       children?.forEach(checkContents);
     };
     checkContents(json.root);
-    if (parts) checkFile(parts.uri);
-    return expand(root);
+    if (index.parts) checkFile(index.parts.uri);
+    return { ...index, root: expand(index.root) };
   };
   // An index that is named by its own hash cannot lead back to itself.
   const expand = (region: TileRegion): TileRegion => {
     mapUris(region, (path) => (checkFile(path), path));
-    if (region.index && checkFile(region.index)) return loadIndex(region.index);
+    if (region.index && checkFile(region.index)) return loadIndex(region.index).root;
     return { ...region, children: region.children.map(expand) };
   };
 

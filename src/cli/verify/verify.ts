@@ -28,14 +28,14 @@ export async function verify(output: string, options: VerifyOptions = {}): Promi
   const { contactSheet = join(folder, WORK_FOLDER, 'contact-sheet.png'), onProgress } = options;
   const findings = new Findings();
   const report = { faults: findings.faults, checked: findings.counts };
-  const root = loadTileset(folder, findings);
+  const { root, judged = false } = loadTileset(folder, findings);
   if (findings.faults.length > 0) return report;
 
   const seams = await findSeams(root);
   const regions = listRegions(root);
   for (const [done, region] of regions.entries()) {
     onProgress?.({ done, total: regions.length });
-    await checkRegion(region, seams.get(region)!, findings);
+    await checkRegion(region, seams.get(region)!, judged, findings);
   }
   if (!contactSheet) return report;
   await writeContactSheet(root, contactSheet);

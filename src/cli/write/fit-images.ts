@@ -1,5 +1,7 @@
 import { Vector2, Vector3 } from 'three';
-import type { Primitive } from '../../levels/source-model';
+import { getMipmaps, sampleTexture } from '../../levels/picture/mipmaps';
+import type { Primitive, SourceTexture } from '../../levels/source-model';
+import { findSwatches, type Swatch } from '../../levels/swatches';
 import { uvMatrixOf } from '../make/palette';
 import type { Image } from '../read/image';
 import { listSlots, nameUv, texCoordOf, type Material, type TextureSlot } from '../read/material';
@@ -23,6 +25,8 @@ export interface ImageUse {
   /** In texture coordinates; all of 0 to 1 when it cannot be cropped. */
   least: Vector2;
   most: Vector2;
+  /** With their coordinates transformed. */
+  swatches: Swatch[];
   needsAlpha: boolean;
 }
 
@@ -33,6 +37,11 @@ const GUTTER_TEXELS = 8;
 /** A larger crop saves less than sharing the whole image does. */
 const MOST_CROPPED_SHARE = 0.5;
 const LEAST_SIDE_TEXELS = 4;
+/** A swatch spans at most this many texels, and shows while it is this many pixels across. */
+const SWATCH_TEXELS = 4;
+const SEEN_SWATCH_PX = 3;
+/** In the square root of a linear colour. */
+const MOST_SWATCH_CHANGE = 0.04;
 const ALPHA_SLOTS = ['specularTexture', 'sheenRoughnessTexture', 'diffuseTransmissionTexture'];
 
 export function measureImageUses(
@@ -50,6 +59,7 @@ export function measureImageUses(
         texelSize: Math.max(use.texelSize, other.texelSize),
         least: use.least.min(other.least),
         most: use.most.max(other.most),
+        swatches: other === use ? use.swatches : other.swatches.concat(use.swatches),
         needsAlpha: use.needsAlpha || other.needsAlpha,
       });
     }
@@ -58,9 +68,15 @@ export function measureImageUses(
 }
 
 /** A level is drawn only while its error is under a pixel, so it has no use for smaller texels than that. */
-export function fitImage({ pixels }: Image, { texelSize, least, most, needsAlpha }: ImageUse, error: number): Fit {
+export function fitImage(
+  { pixels }: Image,
+  { texelSize, least, most, swatches, needsAlpha }: ImageUse,
+  error: number,
+): Fit {
   const mostHalvings = Math.log2(Math.max(pixels.width, pixels.height) / LEAST_SIDE_TEXELS);
-  const mipmap = Math.max(0, Math.floor(Math.min(Math.log2(error / texelSize || 0), mostHalvings)));
+  let mipmap = Math.max(0, Math.floor(Math.min(Math.log2(error / texelSize || 0), mostHalvings)));
+  const seen = swatches.filter(({ side }) => side > SEEN_SWATCH_PX * error);
+  while (mipmap > 0 && seen.some((swatch) => losesColor(swatch, pixels, mipmap))) mipmap--;
   const full = { width: Math.max(1, pixels.width >> mipmap), height: Math.max(1, pixels.height >> mipmap) };
   const left = Math.max(0, Math.floor(least.x * full.width) - GUTTER_TEXELS);
   const top = Math.max(0, Math.floor(least.y * full.height) - GUTTER_TEXELS);
@@ -71,7 +87,17 @@ export function fitImage({ pixels }: Image, { texelSize, least, most, needsAlpha
   return { mipmap, full, crop, isCropped, needsAlpha };
 }
 
-function measureSlot({ attributes, indices }: Primitive, slot: TextureSlot): Omit<ImageUse, 'needsAlpha'> {
+function losesColor({ u, v }: Swatch, pixels: SourceTexture, mipmap: number): boolean {
+  const [full, shrunk] = [pixels, getMipmaps(pixels)[mipmap]].map((texture) => {
+    const texel = Float64Array.of(u, v, 0, 0);
+    sampleTexture(texture, ['repeat', 'repeat'], texel);
+    return texel.map(Math.sqrt);
+  });
+  return full.some((value, channel) => Math.abs(value - shrunk[channel]) > MOST_SWATCH_CHANGE);
+}
+
+function measureSlot(primitive: Primitive, slot: TextureSlot): Omit<ImageUse, 'needsAlpha'> {
+  const { attributes, indices } = primitive;
   const uvs = attributes[nameUv(texCoordOf(slot))].array;
   const matrix = uvMatrixOf(slot);
   const least = new Vector2(Infinity, Infinity);
@@ -104,5 +130,13 @@ function measureSlot({ attributes, indices }: Primitive, slot: TextureSlot): Omi
   }
   let areaLeft = COVERED_SHARE * samples.reduce((sum, { area }) => sum + area, 0);
   const covering = samples.sort((a, b) => a.texelSize - b.texelSize || 0).find(({ area }) => (areaLeft -= area) <= 0);
-  return { texelSize: covering?.texelSize ?? 0, least, most };
+  const texelSize = covering?.texelSize ?? 0;
+  const use = { attribute: nameUv(texCoordOf(slot)), transform: matrix.elements };
+  const span = SWATCH_TEXELS / Math.max(slot.image.pixels.width, slot.image.pixels.height);
+  // Nothing is shrunk until the error is two texels.
+  const swatches = findSwatches(primitive, use, span, 2 * SEEN_SWATCH_PX * texelSize).map(({ u, v, side }) => {
+    uv.set(u, v).applyMatrix3(matrix);
+    return { u: uv.x, v: uv.y, side };
+  });
+  return { texelSize, least, most, swatches };
 }

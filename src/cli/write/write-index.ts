@@ -39,7 +39,7 @@ export function writeIndex(root: BuiltRegion, table: PartTable, store: Store): S
 
   const topError = 2 * root.radius;
   const parts = { uri: linkFromTop(store.put(JSON.stringify(table), 'json')), count: table.parts.length };
-  const record = { version: FORMAT_VERSION, parts };
+  const record = { version: FORMAT_VERSION, judged: true, parts };
   const tileset = toTileset(nest(root, topError, MOST_ROOT_LEVELS), topError, linkFromTop, record);
   for (const name of names) store.publish(name);
   store.replace(join(store.folder, INDEX_NAME), JSON.stringify(tileset));

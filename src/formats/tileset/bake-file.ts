@@ -35,8 +35,10 @@ export async function encodeBake(bake: Bake, encodeImage: EncodeImage): Promise<
     if (!rgba) continue;
     const alphas = pickChannels(rgba, [3, 3, 3]);
     header.maps[name] = {
-      // A surface that is the same all over must stay so, as it then takes no texture.
-      rgb: add(await encodeImage(pickChannels(rgba, [0, 1, 2]), width, height, name === 'surface')),
+      // A surface that is the same all over must stay so, as it then takes no texture. Emission may be scaled far up.
+      rgb: add(
+        await encodeImage(pickChannels(rgba, [0, 1, 2]), width, height, name === 'surface' || name === 'emissive'),
+      ),
       alpha: alphas.every((alpha) => alpha === rgba[3]) ? rgba[3] : add(await encodeImage(alphas, width, height, true)),
     };
   }

@@ -57,6 +57,8 @@ export interface SharedImage {
 /** What `asset.extras.r3fLod` holds in `tileset.json`. A nested index has only the version. */
 export interface TilesetRecord {
   version: number;
+  /** True when its bakes passed on mean colour and the worst patch too. Early tilesets promise only few off pixels. */
+  judged?: boolean;
   /** A `PartTable` in JSON. */
   parts?: { uri: string; count: number };
 }

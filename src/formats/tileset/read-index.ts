@@ -16,7 +16,7 @@ export function isBuiltTileset(json: unknown): json is TilesetJson {
 /** The regions in `tileset.json` or in a nested index. `resolve` is given each URI, which is relative to that file. */
 export function readIndex(json: unknown, resolve: (uri: string) => string): TilesetIndex {
   if (!isBuiltTileset(json)) throw new Error('it is not a tileset that `r3f-lod build` wrote');
-  const { version, parts } = json.asset.extras.r3fLod;
+  const { version, judged, parts } = json.asset.extras.r3fLod;
   if (version > FORMAT_VERSION) {
     throw new Error(`it has format version ${version}, and this r3f-lod reads up to ${FORMAT_VERSION}. Update r3f-lod`);
   }
@@ -26,5 +26,5 @@ export function readIndex(json: unknown, resolve: (uri: string) => string): Tile
     return tile.extras?.region ? [{ ...mapUris(tile.extras.region, resolve), children }] : children;
   };
   if (!json.root?.extras?.region) throw new Error('its root tile has no `extras.region`. Build it again');
-  return { version, parts: parts && { ...parts, uri: resolve(parts.uri) }, root: readRegions(json.root, 0)[0] };
+  return { version, judged, parts: parts && { ...parts, uri: resolve(parts.uri) }, root: readRegions(json.root, 0)[0] };
 }

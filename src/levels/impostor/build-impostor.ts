@@ -1,4 +1,5 @@
-import type { BakedImpostor } from '../bake';
+import { MathUtils } from 'three';
+import type { BakedImpostor, FullMaps } from '../bake';
 import { createMaps, TexelSums } from '../baked-maps';
 import { measureBounds, measureRadius } from '../mesh/joined-mesh';
 import type { TriangleTree } from '../mesh/triangle-tree';
@@ -20,6 +21,11 @@ const CELL_STEP_PX = 2 ** COARSEST_MIPMAP;
 const MOST_MAP_PX = 4096;
 /** A model is blank from below when no view from there shows more than this share of the view from above. */
 const BLANK_SHARE = 0.02;
+/**
+ * A smoother face hardly ever catches the sun, but mixed with its neighbours it would, in white specks. Unless it is
+ * metal, it looks more like a matt one.
+ */
+const MIRROR_ROUGHNESS = 0.1;
 
 /** Pictures a mesh from all round. It must have a triangle with an area. */
 export function buildImpostor(tree: TriangleTree, appearance: Appearance, options: ImpostorOptions): BakedImpostor {
@@ -38,11 +44,15 @@ export function buildImpostor(tree: TriangleTree, appearance: Appearance, option
   const materials = new Set(Array.from(tree.triangles, (triangle) => rasterizer.sampler.materialOf(triangle)));
   const maps = createMaps(width * views, height * views, [...materials]);
   const sums = new TexelSums(width, height, maps.shading);
+  // three draws blended cards whole into shadow maps.
+  const solid = { ...appearance, materials: appearance.materials.map((material) => ({ ...material, blended: false })) };
+  const caster = [...materials].some(({ blended }) => blended) ? new Rasterizer(tree, solid) : null;
   for (let row = 0; row < views; row++) {
     for (let column = 0; column < views; column++) {
       const view = viewFrom(directionOf({ views, hemisphere }, column, row), center, texelSize, height);
       gather(rasterizer, { ...view, width }, radius, sums);
       sums.encode(maps, { left: column * width, bottom: row * height });
+      if (caster) addShadow(caster, { ...view, width }, maps, row * height * maps.width + column * width);
     }
   }
   return { kind: 'impostor', maps, views, hemisphere, blankBelow, texelSize, ...extent };
@@ -95,6 +105,19 @@ function isBlankBelow(rasterizer: Rasterizer, center: Vector, radius: number): b
   return mostCovered > 0 && spreadDirections(32).every((toEye) => toEye[1] > 0 || countCovered(toEye) <= mostCovered);
 }
 
+/** `corner` is the first texel of the view's cell. */
+function addShadow(caster: Rasterizer, view: View, { color, surface, width }: FullMaps, corner: number): void {
+  const { entries } = caster.draw(view);
+  for (let row = 0, at = 0; row < view.height; row++) {
+    for (let column = 0; column < view.width; column++) {
+      let covered = 0;
+      for (const end = at + SAMPLES_PER_PIXEL; at < end; at++) if (entries[at] >= 0) covered++;
+      const alpha = 4 * (corner + row * width + column) + 3;
+      if (surface[alpha] > 0) surface[alpha] = 255 - Math.max(0, (255 * covered) / SAMPLES_PER_PIXEL - color[alpha]);
+    }
+  }
+}
+
 /** Samples each triangle once in each texel where it shows, weighted by how much of the texel it covers. */
 function gather(rasterizer: Rasterizer, view: View, radius: number, sums: TexelSums): void {
   const { entries, depths } = rasterizer.draw(view);
@@ -111,6 +134,8 @@ function gather(rasterizer: Rasterizer, view: View, radius: number, sums: TexelS
         if (entry < 0) sums.miss(texel, count);
         else {
           const surface = rasterizer.sampler.sample(rasterizer.locate(entry, column, row));
+          if (surface.roughness < MIRROR_ROUGHNESS)
+            surface.roughness = MathUtils.lerp(1, surface.roughness, surface.metalness);
           sums.add(texel, surface, count, 0.5 + depth / (2 * radius * count));
         }
       }

@@ -1,8 +1,10 @@
-import type { BakedImpostor, FullMaps } from '../bake';
+import type { BakedImpostor } from '../bake';
+import { toTextures } from '../picture/bake-textures';
 import { Lighting } from '../picture/lighting';
 import { getMipmaps } from '../picture/mipmaps';
 import { BACKGROUND, type Subject } from '../picture/picture-mesh';
 import { SAMPLES_PER_PIXEL } from '../picture/rasterizer';
+import { decodeSRGB } from '../picture/srgb';
 import { Surface } from '../picture/surface-sampler';
 import type { SourceTexture } from '../source-model';
 import { CellRay, locateFirstPixel } from './cell-ray';
@@ -19,7 +21,7 @@ export function pictureImpostor(impostor: BakedImpostor): Subject {
   return (view) => {
     const { width, height } = view;
     const level = Math.min(COARSEST_MIPMAP, Math.floor(Math.log2(view.pixelSize / impostor.texelSize)));
-    const textures = level > 0 ? finest.map((texture) => getMipmaps(texture)[level]) : finest;
+    const textures = level > 0 ? finest.map((texture) => getMipmaps(texture)[level] ?? texture) : finest;
     const cells = impostor.blankBelow && view.toEye[1] < 0 ? [] : viewsAround(impostor, view.toEye);
     const rays = cells.map((cell) => new CellRay(impostor, cell, view));
     const [firstColumn, firstRow] = locateFirstPixel(view, impostor.center);
@@ -49,11 +51,6 @@ function shareWithin(offsetPx: number, reachPx: number): number {
   return Math.max(0, Math.min(1, reachPx + 0.5 - Math.abs(offsetPx)));
 }
 
-function toTextures({ width, height, color, normal, surface, emissive }: FullMaps): Textures {
-  const maps = emissive ? [color, normal, surface, emissive] : [color, normal, surface];
-  return maps.map((data) => ({ width, height, data, srgb: data === color || data === emissive }));
-}
-
 const seenNormal = new Float64Array(3);
 
 /** Leaves in `surface` the mean of what the views see, each weighted by its coverage too. */
@@ -61,6 +58,8 @@ function blendViews(rays: CellRay[], textures: Textures, emissiveScale: number, 
   const [colors, normals, surfaces, glows] = textures;
   const { albedo, normal, emission } = surface;
   surface.alpha = 0;
+  albedo.fill(0);
+  emission.fill(0);
   for (const ray of rays) {
     ray.step(normals);
     let texel = ray.step(normals);
@@ -79,6 +78,11 @@ function blendViews(rays: CellRay[], textures: Textures, emissiveScale: number, 
     surface.metalness += share * (texel[2] - surface.metalness);
     if (!glows) continue;
     texel = ray.read(glows);
-    for (let axis = 0; axis < 3; axis++) emission[axis] += share * (texel[axis] * emissiveScale - emission[axis]);
+    for (let axis = 0; axis < 3; axis++) emission[axis] += share * (texel[axis] - emission[axis]);
+  }
+  if (surface.alpha === 0) return;
+  for (let axis = 0; axis < 3; axis++) {
+    albedo[axis] = decodeSRGB(albedo[axis]);
+    emission[axis] = decodeSRGB(emission[axis]) * emissiveScale;
   }
 }

@@ -4,7 +4,7 @@ import type { Primitive } from '../source-model';
 /** Triangles of any number of materials in one buffer, so that work on them costs nothing for each material. */
 export interface JoinedMesh {
   layout: VertexLayout;
-  /** `layout.stride` numbers each: x, y, z, the four tags below, then the other attributes. */
+  /** `layout.stride` numbers each: x, y, z, the five tags below, then the other attributes. */
   vertices: Float32Array;
   indices: Uint32Array;
 }
@@ -17,6 +17,8 @@ export const CUT_DEPTH = 5;
 export const LOCKED_DEPTH = -1;
 /** How far the surface strayed, in model units, when the vertex was once collapsed; 0 when that is not known. */
 export const STRAY = 6;
+/** A surface is what one part and material have of a connected piece. This is its rank by area, from 0 for the largest. */
+export const SURFACE = 7;
 
 export interface VertexLayout {
   stride: number;
@@ -169,7 +171,7 @@ function layOut(primitives: readonly Primitive[]): VertexLayout {
     for (const [name, itemSize] of own) sizes.set(name, Math.max(itemSize, sizes.get(name) ?? 0));
   }
   const slots = new Map([['position', { offset: 0, size: 3 }]]);
-  let stride = STRAY + 1;
+  let stride = SURFACE + 1;
   for (const [name, size] of sizes) {
     if (name === 'position') continue;
     slots.set(name, { offset: stride, size });

@@ -1,7 +1,7 @@
 import type { JoinedMesh } from './joined-mesh';
 
 /** For each vertex, one vertex that stands for its whole connected piece. `points` is from `findPoints`. */
-export function findPieces({ indices }: JoinedMesh, points: Uint32Array): Uint32Array {
+export function findPieces({ indices }: Pick<JoinedMesh, 'indices'>, points: Uint32Array): Uint32Array {
   const parents = points.slice();
   const findRoot = (start: number): number => {
     let vertex = start;

@@ -1,4 +1,5 @@
 import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier';
+import { fitVertices } from './fit-vertices';
 import { CUT_DEPTH, extractMesh, STRAY, type JoinedMesh, type VertexLayout } from './joined-mesh';
 import { findPieces } from './pieces';
 import { fitNormals, type Wedges } from './wedges';
@@ -11,6 +12,8 @@ export interface SimplifyOptions {
   depth: number;
   /** Model units. Vertices known to make the surface stray farther stay too. */
   strayLimit: number;
+  /** From `findFixedPoints`. The other vertices move to where they fit best; without it, none does. */
+  fixedPoints?: Uint8Array;
 }
 
 // Without `Sparse`, the wedges that a leader stands in for would still count as seams.
@@ -18,8 +21,8 @@ const FLAGS: SimplifierFlags[] = ['Sparse', 'Permissive', 'PreserveFolds', 'Prun
 const LOCK = 1;
 const PROTECT_SEAM = 2;
 const MOST_WEIGHTS = 32;
-/** Light on normals and UVs: distance, not the picture, limits most levels, and heavier weights trade it away. */
-const WEIGHTS: Record<string, number> = { normal: 0.1, color: 1, uv: 0.5, uv1: 0.5, motion: 1 };
+/** Heavier weights trade distance for the picture. At these, each limits about half of the levels of a scan. */
+const WEIGHTS: Record<string, number> = { normal: 0.2, color: 1, uv: 0.5, uv1: 0.5, motion: 1 };
 
 /**
  * Collapses edges, keeping seams, creases and locked borders. All materials and parts go through in one call, which
@@ -35,21 +38,23 @@ export function simplify(
   const smooth = new Uint32Array(mesh.indices.length);
   for (let at = 0; at < smooth.length; at++) smooth[at] = wedges.leaders[mesh.indices[at]];
 
-  const [collapsed, error] = MeshoptSimplifier.simplifyWithAttributes(
-    smooth,
-    vertices,
-    layout.stride,
-    vertices,
-    layout.stride,
-    listWeights(layout),
-    locks,
-    options.targetTriangles * 3,
-    options.errorLimit,
-    FLAGS,
-  );
-  const indices = restoreLockedPieces(mesh, wedges, locks, collapsed);
-  fitNormals(mesh, wedges, indices);
-  return { mesh: extractMesh(mesh, indices), error };
+  const rules = [listWeights(layout), locks, options.targetTriangles * 3, options.errorLimit, FLAGS] as const;
+  const finish = (fitted: JoinedMesh, collapsed: Uint32Array, error: number): { mesh: JoinedMesh; error: number } => {
+    const indices = restoreLockedPieces(mesh, wedges, locks, collapsed);
+    fitNormals(fitted, wedges, indices);
+    return { mesh: extractMesh(fitted, indices), error };
+  };
+  const { stride } = layout;
+  if (!options.fixedPoints)
+    return finish(
+      mesh,
+      ...MeshoptSimplifier.simplifyWithAttributes(smooth, vertices, stride, vertices, stride, ...rules),
+    );
+
+  const [positions, attributes] = [vertices.slice(), vertices.slice()];
+  const [count, error] = MeshoptSimplifier.simplifyWithUpdate(smooth, positions, stride, attributes, stride, ...rules);
+  const fixed = options.fixedPoints.map((isFixed, point) => isFixed | (locks[point] & LOCK));
+  return finish(fitVertices(mesh, wedges, fixed, { positions, attributes }), smooth.subarray(0, count), error);
 }
 
 function lockVertices(

@@ -62,14 +62,15 @@ export class Rasterizer {
   /** For each entry, the flags of its material. */
   private readonly flags: Uint8Array;
   private readonly hit = new Hit();
-  /** Rows that take a point to x and y in pixels and to depth. */
+  /** Rows that take a point to x and y in cells and to depth. */
   private readonly matrix = new Float64Array(12);
   /** The corners of the entry `projectedEntry`, through the matrix. */
   private readonly projected = new Float64Array(9);
   private projectedEntry = -1;
   private width = 0;
   private height = 0;
-  private pixelSize = 0.5;
+  /** Of the buffer, along each side of a pixel of the view. */
+  private cellsPerPixel = 1;
   private slab: Slab | null = null;
 
   constructor(tree: TriangleTree, appearance: Appearance, sampler = new SurfaceSampler(tree.mesh, appearance)) {
@@ -85,11 +86,14 @@ export class Rasterizer {
     }
   }
 
-  /** The buffer is shared: it holds until any rasterizer draws again, and may be longer than the view needs. */
-  draw(view: View, slab: Slab | null = null): VisibilityBuffer {
+  /**
+   * The buffer is shared: it holds until any rasterizer draws again, and may be longer than the view needs. To
+   * supersample, it has several cells along each side of a pixel, each with the samples of one.
+   */
+  draw(view: View, slab: Slab | null = null, cellsPerPixel = 1): VisibilityBuffer {
     const { firstLeaf, triangles } = this.tree;
-    this.aim(view);
-    const count = view.width * view.height * SAMPLES_PER_PIXEL;
+    this.aim(view, cellsPerPixel);
+    const count = this.width * this.height * SAMPLES_PER_PIXEL;
     if (shared.depths.length < count) shared = { depths: new Float32Array(count), entries: new Int32Array(count) };
     this.slab = slab;
     if (slab) startBehind(slab, shared.depths);
@@ -115,42 +119,44 @@ export class Rasterizer {
     return shared;
   }
 
-  /** The point of an entry at the centre of a pixel of the last view, kept inside the triangle. The hit is reused. */
+  /** The point of an entry's plane at the centre of a pixel of the last view, as a GPU shades it. The hit is reused. */
   locate(entry: number, column: number, row: number): Hit {
-    const { hit, projected: p } = this;
+    const { hit, projected: p, cellsPerPixel } = this;
     if (entry !== this.projectedEntry) this.project(entry);
     const bX = p[3] - p[0];
     const bY = p[4] - p[1];
     const cX = p[6] - p[0];
     const cY = p[7] - p[1];
-    const inverseArea = 1 / (bX * cY - bY * cX);
-    const u = Math.max(0, ((column + 0.5 - p[0]) * cY - (row + 0.5 - p[1]) * cX) * inverseArea);
-    const v = Math.max(0, ((row + 0.5 - p[1]) * bX - (column + 0.5 - p[0]) * bY) * inverseArea);
-    const shrink = 1 / Math.max(1, u + v);
-    const slopeX = ((p[5] - p[2]) * cY - (p[8] - p[2]) * bY) * inverseArea;
-    const slopeY = ((p[8] - p[2]) * bX - (p[5] - p[2]) * cX) * inverseArea;
+    const scale = cellsPerPixel / (bX * cY - bY * cX);
+    const x = column + 0.5 - p[0] / cellsPerPixel;
+    const y = row + 0.5 - p[1] / cellsPerPixel;
+    const { steps } = hit;
+    steps[0] = cY * scale;
+    steps[1] = -bY * scale;
+    steps[2] = -cX * scale;
+    steps[3] = bX * scale;
     hit.triangle = this.tree.triangles[entry];
-    hit.u = u * shrink;
-    hit.v = v * shrink;
-    hit.footprint = Math.sqrt(this.pixelSize * this.pixelSize + Math.max(slopeX * slopeX, slopeY * slopeY));
-    hit.fromBehind = inverseArea < 0;
+    hit.u = x * steps[0] + y * steps[2];
+    hit.v = x * steps[1] + y * steps[3];
+    hit.fromBehind = scale < 0;
     return hit;
   }
 
-  private aim({ center, right, up, toEye, pixelSize, width, height }: View): void {
+  private aim(view: View, cellsPerPixel: number): void {
+    const { center, right, up, toEye, pixelSize } = view;
+    this.hit.view = view;
+    this.width = view.width * cellsPerPixel;
+    this.height = view.height * cellsPerPixel;
+    this.cellsPerPixel = cellsPerPixel;
+    this.projectedEntry = -1;
     [right, up, toEye].forEach((direction, row) => {
-      const scale = row < 2 ? 1 / pixelSize : 1;
-      this.matrix[row * 4 + 3] = [width / 2, height / 2, 0][row];
+      const scale = row < 2 ? cellsPerPixel / pixelSize : 1;
+      this.matrix[row * 4 + 3] = [this.width / 2, this.height / 2, 0][row];
       for (let axis = 0; axis < 3; axis++) {
         this.matrix[row * 4 + axis] = direction[axis] * scale;
         this.matrix[row * 4 + 3] -= direction[axis] * scale * center[axis];
       }
     });
-    this.hit.toEye = toEye;
-    this.width = width;
-    this.height = height;
-    this.pixelSize = pixelSize;
-    this.projectedEntry = -1;
   }
 
   /** How a node's box lies to the picture along one row of the matrix. An empty box gives NaN, and is outside. */
@@ -231,7 +237,7 @@ export class Rasterizer {
   }
 
   private isHole(entry: number, column: number, row: number, sample: number): boolean {
-    const hit = this.locate(entry, column, row);
+    const hit = this.locate(entry, (column / this.cellsPerPixel) | 0, (row / this.cellsPerPixel) | 0);
     const material = this.sampler.materialOf(hit.triangle);
     const { alpha } = this.sampler.sampleColor(hit);
     // Each triangle lets other samples through, or a stack of blended cards would cover no more than one does.

@@ -4,6 +4,13 @@
  * the mean. Above this length, shortness is rounding.
  */
 export const LEAST_SMOOTH_LENGTH = 0.97;
+/** Spread adds this many times itself to the roughness, or one glossy normal would light a whole pixel for many leaves. */
+export const SPREAD_ROUGHNESS = 3;
+
+/** How far the normals of a mean lie from it, along each axis. */
+export function measureSpread(mean: Float64Array): number {
+  return Math.sqrt(Math.max(0, LEAST_SMOOTH_LENGTH ** 2 - mean[0] ** 2 - mean[1] ** 2 - mean[2] ** 2) / 3);
+}
 
 /** Leaves in `target` the unit normal of one pixel. `axes` holds the view's right, up and direction towards the eye. */
 export function scatterNormal(
@@ -13,7 +20,7 @@ export function scatterNormal(
   row: number,
   target: Float64Array,
 ): Float64Array {
-  const spread = Math.sqrt(Math.max(0, LEAST_SMOOTH_LENGTH ** 2 - mean[0] ** 2 - mean[1] ** 2 - mean[2] ** 2) / 3);
+  const spread = measureSpread(mean);
   const x = 2 * ((column ^ (row >> 1)) & 1) - 1;
   const y = 2 * ((row ^ (column >> 1)) & 1) - 1;
   for (let axis = 0; axis < 3; axis++)

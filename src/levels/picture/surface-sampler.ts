@@ -1,7 +1,7 @@
 import { crossEdges, MATERIAL, type JoinedMesh } from '../mesh/joined-mesh';
 import type { SourceMaterial, SourceModel, TextureUse } from '../source-model';
 import { getMipmaps, sampleTexture } from './mipmaps';
-import type { Vector } from './view';
+import { dot, viewFrom, type View } from './view';
 
 export type Appearance = Pick<SourceModel, 'materials' | 'textures'>;
 
@@ -23,20 +23,20 @@ export class Surface {
 /** A point on a mesh, and how it is seen. */
 export class Hit {
   triangle = 0;
-  /** Barycentric weights of the second and third corners. */
+  /** Barycentric weights of the second and third corners. At a triangle's edge they lie outside it. */
   u = 0;
   v = 0;
-  /** The length of surface, in model units, that the sample stands for. It picks the mipmap. */
-  footprint = 0;
+  /** The changes in `u` and `v` to the next column of pixels, then to the next row. */
+  readonly steps = new Float64Array(4);
   fromBehind = false;
-  toEye: Vector = [0, 0, 1];
+  view: View = viewFrom([0, 0, 1], [0, 0, 0], 1, 1);
 }
 
 /** Evaluates a mesh's materials as three does. Every call overwrites `surface`. */
 export class SurfaceSampler {
   readonly surface = new Surface();
-  /** Added to the level of every mipmap. */
-  protected readonly mipmapBias: number = 0;
+  /** Four to the power of the bias on every mipmap's level. */
+  protected readonly mipmapScale: number = 1;
   private readonly mesh: JoinedMesh;
   private readonly appearance: Appearance;
   private readonly normalOffset: number;
@@ -45,9 +45,8 @@ export class SurfaceSampler {
   private readonly texel = new Float64Array(4);
   /** The last map's change in u and v along the first edge, then along the second. */
   private readonly uvEdges = new Float64Array(4);
-  private readonly face = new Float64Array(3);
   private readonly frame = new Float64Array(6);
-  private doubleArea = 0;
+  private readonly turn = new Float64Array(3);
   private hit = new Hit();
   /** Where the corners start in the mesh's vertices. */
   private a = 0;
@@ -69,20 +68,18 @@ export class SurfaceSampler {
 
   /** Finds only the albedo and alpha, which is all that a cut-out needs. */
   sampleColor(hit: Hit): Surface {
-    const { surface, texel, face } = this;
-    const { vertices, indices, layout } = this.mesh;
+    const { surface, texel } = this;
+    const { indices, layout } = this.mesh;
     const { color, opacity, vertexColors, maps } = this.materialOf(hit.triangle);
     this.hit = hit;
     this.a = indices[hit.triangle * 3] * layout.stride;
     this.b = indices[hit.triangle * 3 + 1] * layout.stride;
     this.c = indices[hit.triangle * 3 + 2] * layout.stride;
-    crossEdges(vertices, this.a, this.b, this.c, face);
-    this.doubleArea = normalize(face);
 
     const colorSize = vertexColors ? this.colorSize : 0;
-    if (maps.color) this.readMap(maps.color);
+    if (maps.color) this.readColor(maps.color);
     for (let channel = 0; channel < 3; channel++) {
-      const painted = colorSize > 0 ? this.interpolate(this.colorOffset + channel) : 1;
+      const painted = colorSize > 0 ? Math.max(0, this.interpolate(this.colorOffset + channel)) : 1;
       surface.albedo[channel] = color[channel] * painted * (maps.color ? texel[channel] : 1);
     }
     surface.alpha =
@@ -99,7 +96,7 @@ export class SurfaceSampler {
     surface.roughness = material.roughness * (maps.roughness ? this.readMap(maps.roughness)[1] : 1);
     surface.metalness = material.metalness * (maps.metalness ? this.readMap(maps.metalness)[2] : 1);
     surface.occlusion = maps.ao ? 1 + material.aoIntensity * (this.readMap(maps.ao)[0] - 1) : 1;
-    if (maps.emissive) this.readMap(maps.emissive);
+    if (maps.emissive) this.readColor(maps.emissive);
     for (let channel = 0; channel < 3; channel++) {
       surface.emission[channel] = material.emissive[channel] * (maps.emissive ? this.texel[channel] : 1);
     }
@@ -107,13 +104,42 @@ export class SurfaceSampler {
     return surface;
   }
 
-  protected findNormal({ triangle, fromBehind }: Hit, { normal }: Surface): void {
-    const { flatShading, maps, normalScale } = this.materialOf(triangle);
+  protected findNormal({ triangle, fromBehind }: Hit, surface: Surface): void {
+    const { flatShading, maps, normalScale, shading } = this.materialOf(triangle);
+    const { normal } = surface;
     const isSmooth = this.normalOffset > 0 && !flatShading;
     if (isSmooth) for (let axis = 0; axis < 3; axis++) normal[axis] = this.interpolate(this.normalOffset + axis);
-    if (!isSmooth || normalize(normal) === 0) for (let axis = 0; axis < 3; axis++) normal[axis] = this.face[axis];
+    const length = isSmooth ? normalize(normal) : 0;
+    if (length === 0) {
+      crossEdges(this.mesh.vertices, this.a, this.b, this.c, normal);
+      normalize(normal);
+    } else if (shading === 'standard' && surface.roughness < 1) {
+      surface.roughness = Math.min(
+        1,
+        surface.roughness + Math.max(this.measureTurn(0, length), this.measureTurn(2, length)),
+      );
+    }
     if (maps.normal) this.bendNormal(maps.normal, normalScale);
     if (fromBehind) for (let axis = 0; axis < 3; axis++) normal[axis] = -normal[axis];
+  }
+
+  /**
+   * How far the normal, which had this length, turns in a step to the next pixel. three adds that to the roughness, so
+   * a polished thing of many small curves is matt from afar.
+   */
+  private measureTurn(step: number, length: number): number {
+    const { a, b, c, turn, normalOffset } = this;
+    const { vertices } = this.mesh;
+    const { normal } = this.surface;
+    const { steps, view } = this.hit;
+    for (let axis = 0, at = normalOffset; axis < 3; axis++, at++) {
+      const first = vertices[a + at];
+      turn[axis] =
+        normal[axis] * length + steps[step] * (vertices[b + at] - first) + steps[step + 1] * (vertices[c + at] - first);
+    }
+    normalize(turn);
+    for (let axis = 0; axis < 3; axis++) turn[axis] -= normal[axis];
+    return Math.max(Math.abs(dot(view.right, turn)), Math.abs(dot(view.up, turn)), Math.abs(dot(view.toEye, turn)));
   }
 
   /** The tangent frame is the gradients of u and v across the triangle, as in three for a mesh without tangents. */
@@ -157,6 +183,10 @@ export class SurfaceSampler {
     return first + this.hit.u * (vertices[this.b + offset] - first) + this.hit.v * (vertices[this.c + offset] - first);
   }
 
+  protected readColor(map: TextureUse): Float64Array {
+    return this.readMap(map);
+  }
+
   protected readMap({ texture, attribute, transform, wrap }: TextureUse): Float64Array {
     const { a, b, c, texel, uvEdges, hit } = this;
     const { vertices, layout } = this.mesh;
@@ -171,12 +201,15 @@ export class SurfaceSampler {
       texel[axis] = first + hit.u * uvEdges[axis] + hit.v * uvEdges[axis + 2] + transform[axis + 6];
     }
     const mipmaps = getMipmaps(this.appearance.textures[texture]);
-    const texelsPerArea =
-      (Math.abs(uvEdges[0] * uvEdges[3] - uvEdges[1] * uvEdges[2]) * mipmaps[0].width * mipmaps[0].height) /
-      this.doubleArea;
-    const footprint = this.mipmapBias === 0 ? hit.footprint : hit.footprint * 2 ** this.mipmapBias;
-    // The nearest mipmap: half the base-2 logarithm of the texels under the sample, rounded.
-    const level = (32 - Math.clz32(Math.min(2 ** 30, texelsPerArea * footprint * footprint))) >> 1;
+    const { steps } = hit;
+    let longestSquared = 0;
+    for (let step = 0; step < 4; step += 2) {
+      const across = (steps[step] * uvEdges[0] + steps[step + 1] * uvEdges[2]) * mipmaps[0].width;
+      const upward = (steps[step] * uvEdges[1] + steps[step + 1] * uvEdges[3]) * mipmaps[0].height;
+      longestSquared = Math.max(longestSquared, across * across + upward * upward);
+    }
+    // The nearest mipmap: the base-2 logarithm of the texels in the longer step, rounded.
+    const level = (32 - Math.clz32(Math.min(2 ** 30, longestSquared * this.mipmapScale))) >> 1;
     sampleTexture(mipmaps[Math.min(level, mipmaps.length - 1)], wrap, texel);
     return texel;
   }

@@ -11,6 +11,15 @@ export interface View {
   pixelSize: number;
   width: number;
   height: number;
+  /** By default the first of `LIGHTS`. */
+  light?: Light;
+}
+
+export interface Light {
+  /** Of unit length, in view space. */
+  toSun: Vector;
+  /** Without an environment map, metal shows nothing but the sun. */
+  hasEnvironment: boolean;
 }
 
 /** A square view of `center` from the unit direction `toEye`, upright where that has a meaning. */

@@ -1,3 +1,4 @@
+import { boxRadius, type Box } from '../../core/box';
 import type { FullMaps } from '../bake';
 import { createMaps, TexelSums } from '../baked-maps';
 import { countFragment, SAMPLES_PER_PIXEL, type Rasterizer, type Slab } from '../picture/rasterizer';
@@ -5,6 +6,7 @@ import type { SourceMaterial } from '../source-model';
 import { placeInChart, type Chart } from './charts';
 import { coverCells } from './cover-cells';
 import { measureRelief, type Relief } from './relief';
+import { sharpen } from './sharpen';
 import type { Shell } from './shell';
 
 export interface BakedChart extends Chart {
@@ -20,6 +22,8 @@ export interface BakedChart extends Chart {
 export interface BakeSource {
   rasterizer: Rasterizer;
   materials: SourceMaterial[];
+  /** True to paint on the shell all that lies behind it, however far. */
+  isDeep: boolean;
 }
 
 /** In shell distances. A slanted face is that much farther along the view; behind it, a deep recess still shows. */
@@ -32,13 +36,14 @@ const LEAST_RELIEF_TEXELS = 24;
 export function bakeChart(
   shell: Shell,
   chart: Chart,
-  { rasterizer, materials }: BakeSource,
+  { rasterizer, materials, isDeep }: BakeSource,
   distance: number,
 ): BakedChart {
   const { view } = chart;
   const { width, height } = view;
   const { isInside, ...surface } = drawDepths(shell, chart);
-  const slab = { ...surface, front: FRONT_REACH * distance, behind: BACK_REACH * distance };
+  const behind = isDeep ? 2 * boxRadius([...rasterizer.tree.boxes.subarray(6, 12)] as Box) : BACK_REACH * distance;
+  const slab = { ...surface, front: FRONT_REACH * distance, behind };
   const { entries } = rasterizer.draw(view, slab);
   const maps = createMaps(width, height, materials);
   const sums = new TexelSums(width, height, maps.shading);
@@ -57,6 +62,8 @@ export function bakeChart(
   const isFlat = slab.range[1] - slab.range[0] < distance && texels >= LEAST_RELIEF_TEXELS;
   // Sides are drawn by the code that lights them.
   const relief = isFlat && maps.shading !== 'unlit' ? measureRelief(rasterizer, view, slab, maps.color) : undefined;
+  sharpen(maps.color, width, 4);
+  if (relief) sharpen(relief.shares, width, 2);
   return { ...chart, maps, isInside, texels, emptyTexels, relief };
 }
 

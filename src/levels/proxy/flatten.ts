@@ -1,8 +1,10 @@
 import { measureFaces } from '../mesh/faces';
 import { countTriangles } from '../mesh/joined-mesh';
+import { findPieces } from '../mesh/pieces';
 import { dot, viewFrom, type Vector } from '../picture/view';
 import { cutPanel, FRONT_COSINE, PARALLEL_COSINE, splitAtGaps, type PlaneSpace } from './panel';
 import { findDirections, findPlanes, type Layer } from './planes';
+import { Press, type Plane } from './press';
 import { createShell, listPositions, type Shell } from './shell';
 
 /** In tolerances squared. */
@@ -19,8 +21,7 @@ const WELD_STEP = 1 / 64;
 /** Triangles that lie together near a plane, and may become one panel. */
 interface Patch {
   space: PlaneSpace;
-  /** Of the plane along its normal, in model units. */
-  height: number;
+  plane: Plane;
   /** As the plane sees it. */
   area: number;
   triangles: number[];
@@ -29,9 +30,9 @@ interface Patch {
 }
 
 /**
- * Replaces all that lies within `tolerance` of a large plane, such as a wall with its windows and sills, by the
- * polygon that it covers. Edge collapse does that only at three times the error. Gives up early, with nothing, when
- * more than `mostTriangles` would be left.
+ * Replaces all that lies in a large slab, `tolerance` either side of its middle, by the polygon that it covers on the
+ * plane of its largest face. So a wall takes in its windows and sills, and a sign before it stays before it. Gives up
+ * early, with nothing, when more than `mostTriangles` would be left.
  */
 export function flatten(shell: Shell, tolerance: number, mostTriangles: number): Shell | undefined {
   const { indices } = shell;
@@ -41,17 +42,17 @@ export function flatten(shell: Shell, tolerance: number, mostTriangles: number):
 
   const isReplaced = new Uint8Array(countTriangles(shell));
   const flattened: number[] = [];
-  for (const { space, height, triangles, vertices } of patches) {
+  const press = new Press(positions);
+  for (const { space, plane, triangles, vertices } of patches) {
     const panel = cutPanel(space, triangles, countUnmarked(triangles, isReplaced) / LEAST_GAIN);
     if (!panel) continue;
     for (const triangle of triangles) if (panel.holds(triangle)) isReplaced[triangle] = 1;
     for (const vertex of panel.indices) flattened.push(vertex);
-    press(positions, vertices.filter(panel.touches), space.normal, height);
+    press.press(vertices.filter(panel.touches), plane);
   }
   if (flattened.length === 0) return shell;
   for (let at = 0; at < indices.length; at++) if (!isReplaced[(at / 3) | 0]) flattened.push(indices[at]);
-  const step = WELD_STEP * tolerance;
-  for (let at = 0; at < positions.length; at++) positions[at] = Math.round(positions[at] / step) * step;
+  press.weld(WELD_STEP * tolerance);
   return createShell(positions, flattened);
 }
 
@@ -82,7 +83,7 @@ function findPatches(shell: Shell, positions: Float32Array, tolerance: number): 
       const isSlanted = cosine > FRONT_COSINE && cosine < PARALLEL_COSINE;
       return cosine > -FRONT_COSINE && !(isSlanted && facingAreas[triangle] > NEIGHBOUR_SHARE * area);
     };
-    fillSlabs(space, planes).forEach((slab, plane) => {
+    fillSlabs(space, planes).forEach((slab) => {
       for (const group of splitAtGaps(space, slab.triangles.filter(belongs))) {
         if (countUnmarked(group, isTaken) <= 2 * LEAST_GAIN) continue;
         for (const triangle of group) isTaken[triangle] = 1;
@@ -93,7 +94,7 @@ function findPatches(shell: Shell, positions: Float32Array, tolerance: number): 
         patches.push({
           space,
           area,
-          height: planes[plane].height * tolerance,
+          plane: findLargestFace(space, positions, group),
           triangles: group,
           vertices: slab.vertices,
         });
@@ -103,6 +104,26 @@ function findPatches(shell: Shell, positions: Float32Array, tolerance: number): 
   // Walls first, or their sills would become panels of their own.
   patches.sort((a, b) => b.area - a.area);
   return { patches, leftOver: isTaken.reduce((sum, taken) => sum + 1 - taken, 0) };
+}
+
+/** The plane of the largest connected face among those that face as the slab does: a wall, and not its windows. */
+function findLargestFace({ normal, indices, faces }: PlaneSpace, positions: Float32Array, group: number[]): Plane {
+  const parallel = group.filter((triangle) => dot(normal, faces.normals, triangle * 3) > PARALLEL_COSINE);
+  const points = new Map<number, number>();
+  const renamed = Uint32Array.from({ length: 3 * parallel.length }, (_, at) => {
+    const vertex = indices[parallel[(at / 3) | 0] * 3 + (at % 3)];
+    if (!points.has(vertex)) points.set(vertex, points.size);
+    return points.get(vertex)!;
+  });
+  const pieces = findPieces({ indices: renamed }, Uint32Array.from(points.values()));
+  const areas = new Float64Array(pieces.length);
+  parallel.forEach((triangle, at) => (areas[pieces[renamed[3 * at]]] += faces.areas[triangle]));
+  const largest = areas.reduce((best, area, piece) => (area > areas[best] ? piece : best), 0);
+  const [triangle = group[0]] = parallel
+    .filter((_, at) => pieces[renamed[3 * at]] === largest)
+    .sort((a, b) => faces.areas[b] - faces.areas[a]);
+  const own: Vector = [faces.normals[3 * triangle], faces.normals[3 * triangle + 1], faces.normals[3 * triangle + 2]];
+  return { normal: own, height: dot(own, positions, indices[3 * triangle] * 3) };
 }
 
 function countUnmarked(triangles: number[], marks: Uint8Array): number {
@@ -143,12 +164,4 @@ function fillSlabs({ points, indices }: PlaneSpace, planes: Layer[]): { vertices
     slabs[slab].triangles.push(at / 3);
   }
   return slabs;
-}
-
-/** Moves vertices onto a plane, so that what stands on a panel or meets it leaves no gap. */
-function press(positions: Float32Array, vertices: number[], normal: Vector, height: number): void {
-  for (const vertex of vertices) {
-    const offset = dot(normal, positions, vertex * 3) - height;
-    for (let axis = 0; axis < 3; axis++) positions[vertex * 3 + axis] -= offset * normal[axis];
-  }
 }

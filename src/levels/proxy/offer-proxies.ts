@@ -1,5 +1,6 @@
 import type { Baker } from '../bake-order';
 import { affordableTexels, costOfBake } from '../level-cost';
+import { MOST_DISTANCE_IN_ERRORS } from '../level-tree';
 import { measureFaces } from '../mesh/faces';
 import { countTriangles, listMaterials, measureBounds, type JoinedMesh } from '../mesh/joined-mesh';
 import type { TriangleTree } from '../mesh/triangle-tree';
@@ -19,6 +20,8 @@ const BOX_SHARE = 0.8;
 const LARGE_PX = 181;
 const MOST_INTRICATE_COST = 150_000;
 const LARGE_SAVING = 20;
+/** A shell of more triangles is no building, and its holes are gaps. */
+const MOST_WALLED_TRIANGLES = 500;
 
 /** When `isHasty`, only a flat-sided source gets any. */
 export function offerProxies(source: TriangleTree, appearance: Appearance, isHasty: boolean): Baker {
@@ -42,13 +45,13 @@ export function offerProxies(source: TriangleTree, appearance: Appearance, isHas
       const charts = growCharts(shell, error);
       const texels = charts.reduce((sum, { view }) => sum + view.width * view.height, 0);
       if (texels > affordableTexels('proxy', meshCost - countTriangles(shell))) continue;
-      const bake = bakeProxy(
-        shell,
-        charts,
-        { rasterizer: new Rasterizer(getReduced(), appearance), materials },
-        Math.max(error, distance),
-      );
-      if (bake) yield { bake, subject: pictureProxy(bake), leastError: distance };
+      const rasterizer = new Rasterizer(getReduced(), appearance);
+      // Holes in the walls of a building are windows, which show its rooms and not the sky behind it.
+      for (const isDeep of countTriangles(shell) <= MOST_WALLED_TRIANGLES ? [false, true] : [false]) {
+        const bake = bakeProxy(shell, charts, { rasterizer, materials, isDeep }, Math.max(error, distance));
+        if (bake) yield { bake, subject: pictureProxy(bake), leastError: distance / MOST_DISTANCE_IN_ERRORS };
+        if (!bake?.cutOut) break;
+      }
     }
   };
 }

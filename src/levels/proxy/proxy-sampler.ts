@@ -2,6 +2,8 @@ import { MathUtils } from 'three';
 import { SurfaceSampler, type Hit, type Surface } from '../picture/surface-sampler';
 import { dot, type Vector, type View } from '../picture/view';
 import { findSun } from '../picture/lighting';
+import { decodeSRGB } from '../picture/srgb';
+import type { TextureUse } from '../source-model';
 import { LEAST_DIRECT_SHARE, mixNormals } from './relief-normal';
 
 /** Bounds the slant where a face is seen edge on. */
@@ -12,7 +14,7 @@ const LEAST_WEIGHT = 1e-3;
 
 /** Reads a proxy's maps as its shader does: with model-space normals, sharper mipmaps, and relief. */
 export class ProxySampler extends SurfaceSampler {
-  protected override readonly mipmapBias = -0.75;
+  protected override readonly mipmapScale = 4 ** -0.75;
   private readonly facing = new Float64Array(3);
   /** Across the chart and up it: the normal of the side that shows, then the square root of its colour and its share. */
   private readonly sides = [0, 1].map(() => ({ normal: new Float64Array(3), paint: new Float64Array(4) }));
@@ -27,7 +29,13 @@ export class ProxySampler extends SurfaceSampler {
     this.up = view.up;
   }
 
-  protected override findNormal({ triangle, toEye }: Hit, surface: Surface): void {
+  protected override readColor(map: TextureUse): Float64Array {
+    const texel = this.readMap(map);
+    for (let channel = 0; channel < 3; channel++) texel[channel] = decodeSRGB(texel[channel]);
+    return texel;
+  }
+
+  protected override findNormal({ triangle, view: { toEye } }: Hit, surface: Surface): void {
     const { facing, sides } = this;
     const map = this.materialOf(triangle).maps.normal;
     const texel = map && this.readMap(map);

@@ -1,3 +1,4 @@
+import { MathUtils } from 'three';
 import type { FullMaps } from '../bake';
 import { crossEdges } from '../mesh/joined-mesh';
 import { SAMPLES_PER_PIXEL, type Rasterizer, type Slab } from '../picture/rasterizer';
@@ -19,19 +20,23 @@ export interface Relief {
 
 /** A face that leans less than this from square to the chart is a side. */
 const SIDE_SLOPE = 0.3;
-/** One in so many side samples is read for its colour. */
+/** One in so many samples is read for its colour. */
 const COLOR_STEP = 23;
 /** Of a chart. The kerbs of a town plan cover less. */
 const UNSEEN_SHARE = 0.005;
 /** In the square root of a linear colour. */
 const UNSEEN_MISS = 0.04;
+/** How much of that root the sides take on for the fronts that they leave. */
+const MOST_MAKE_UP = 0.25;
 
 /** Nothing when the source has no sides near the chart, or when their colours follow `fronts`, as on a terrain. */
 export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab, fronts: Uint8Array): Relief | undefined {
   const { width, height, right, up, toEye } = view;
   const shares = new Uint8Array(width * height * 2);
   const sums = [0, 1].map(() => ({ color: [0, 0, 0], colors: 0, samples: 0 }));
-  let [squares, frontMisses] = [0, 0];
+  let [squares, frontMisses, frontSamples] = [0, 0, 0];
+  // Sides hide a window's glass and leave its wall, so what is left of a texel is not its mean colour.
+  const leftOver = [0, 0, 0];
   const face = new Float64Array(3);
   for (const slant of [-1, 1]) {
     // Sheared both ways at once, so that the chart's own plane stays on the same texels.
@@ -46,16 +51,21 @@ export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab, fr
         axis = dot(toEye, face) ** 2 > SIDE_SLOPE ** 2 * (across + upward) ? -1 : across > upward ? 0 : 1;
         last = entry;
       }
-      if (axis < 0) continue;
       const texel = at >> 2;
-      shares[texel * 2 + axis] += 255 / SAMPLES_PER_PIXEL / 2;
-      const sum = sums[axis];
-      if (sum.samples++ % COLOR_STEP !== 0) continue;
+      if (axis >= 0) shares[texel * 2 + axis] += 255 / SAMPLES_PER_PIXEL / 2;
+      if ((axis < 0 ? frontSamples++ : sums[axis].samples++) % COLOR_STEP !== 0) continue;
       const { albedo } = rasterizer.sampler.sampleColor(rasterizer.locate(entry, texel % width, (texel / width) | 0));
+      const missOf = (channel: number): number =>
+        Math.sqrt(albedo[channel]) - Math.sqrt(SRGB_TO_LINEAR[fronts[texel * 4 + channel]]);
+      if (axis < 0) {
+        for (let channel = 0; channel < 3; channel++) leftOver[channel] += missOf(channel);
+        continue;
+      }
+      const sum = sums[axis];
       for (let channel = 0; channel < 3; channel++) {
         sum.color[channel] += Math.sqrt(albedo[channel]);
         squares += albedo[channel];
-        frontMisses += (Math.sqrt(albedo[channel]) - Math.sqrt(SRGB_TO_LINEAR[fronts[texel * 4 + channel]])) ** 2;
+        frontMisses += missOf(channel) ** 2;
       }
       sum.colors++;
     }
@@ -65,10 +75,13 @@ export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab, fr
   const meanMisses = sums.reduce((left, { color, colors }) => left - dot(color, color) / Math.max(1, colors), squares);
   const colorCount = sums[0].colors + sums[1].colors;
   if (meanMisses > frontMisses + colorCount * UNSEEN_MISS ** 2) return;
+  const makeUp = leftOver.map((sum) => MathUtils.clamp(sum / colorCount, -MOST_MAKE_UP, MOST_MAKE_UP));
   return {
     shares,
     gains: [1, 1],
-    colors: sums.map(({ color, colors }) => color.map((sum) => sum / Math.max(1, colors))),
+    colors: sums.map(({ color, colors }) =>
+      color.map((sum, channel) => Math.max(0, sum / Math.max(1, colors) + makeUp[channel])),
+    ),
   };
 }
 

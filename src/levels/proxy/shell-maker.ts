@@ -1,3 +1,4 @@
+import { MOST_DISTANCE_IN_ERRORS } from '../level-tree';
 import { measureFaces } from '../mesh/faces';
 import { countTriangles, countVertices, type JoinedMesh } from '../mesh/joined-mesh';
 import { measureSurfaceDistance } from '../mesh/surface-distance';
@@ -27,7 +28,6 @@ export interface ShellOrder {
 const FLATTEN_TOLERANCE = 0.95;
 const VOXEL_SIZE = 1.2;
 const LEAST_DISTANCE = 0.8;
-const MOST_DISTANCE = 1.45;
 
 /** Hidden faces go after collapsing, so a shell may have this many times the triangles until then. */
 const HIDDEN_FACTOR = 3;
@@ -77,7 +77,7 @@ export class ShellMaker {
       .sort((a, b) => countTriangles(a) - countTriangles(b));
     for (const shell of shells) {
       const measured = this.measure(buildTriangleTree(shell), distance, isIntricate);
-      if (measured > MOST_DISTANCE * distance) continue;
+      if (measured > MOST_DISTANCE_IN_ERRORS * distance) continue;
       this.base = flat;
       yield { shell, distance: measured };
     }
@@ -86,7 +86,7 @@ export class ShellMaker {
   private measure(shell: TriangleTree, distance: number, isIntricate: boolean): number {
     const options = { atLeast: LEAST_DISTANCE * distance, hasOwnVertices: true, isShell: true };
     const greatest = isIntricate ? Infinity : measureSurfaceDistance(this.source, shell, options);
-    if (greatest <= MOST_DISTANCE * distance) return greatest;
+    if (greatest <= MOST_DISTANCE_IN_ERRORS * distance) return greatest;
     const outside = this.getOutside(distance);
     const strays: number[] = [];
     const report = (_: Float64Array, stray: number): void => void strays.push(stray);

@@ -20,6 +20,7 @@ export interface BuiltFigure {
 const GUIDING_POSES = 5;
 /** Lighter lets joints stray in a bend, and heavier costs the coarse levels their shape. */
 const MOTION_WEIGHT = 5;
+/** Less than a still model's, as only the rest pose is pictured. */
 const TOLERANCE = 0.6;
 
 /** Levels that use the source's own vertices, and so follow its bones and morph targets. */
@@ -28,7 +29,7 @@ export async function buildSkinnedLevels(model: SkinnedModel): Promise<BuiltFigu
   const rig = measureRig(model);
   const source = join(model, rig);
   const modelRadius = measureRadius(source, rig.bounds);
-  const options = { appearance: model, modelRadius, tolerance: TOLERANCE, depth: 0, copies: 1 };
+  const options = { appearance: model, modelRadius, tolerance: TOLERANCE, depth: 0, copies: 1, keepsVertices: true };
   const levels: SkinnedLevel[] = [{ error: 0, runs: model.runs }];
   for (const { mesh, error } of coarsen(source, { mesh: source, error: 0 }, options))
     levels.push({ error, runs: listRuns(mesh, model.runs.length) });

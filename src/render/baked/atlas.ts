@@ -2,7 +2,7 @@ import { DataTexture, MathUtils, Vector2, type WebGLRenderer } from 'three';
 import type { BakedMaps } from '../../levels/bake';
 import { COARSEST_MIPMAP } from '../../levels/impostor/view-grid';
 import { getMipmaps } from '../../levels/picture/mipmaps';
-import { isSRGB, type LayerName, type Layers } from './layers';
+import type { LayerName, Layers } from './layers';
 import { Sheet, type Place } from './sheet';
 import { Shelves, type Rectangle } from './shelves';
 
@@ -70,7 +70,7 @@ export class Atlas extends Sheet {
     if (this.renderer.getContext().isContextLost()) return;
     const { left, bottom, width, height } = tenant.slot;
     for (const [name, texture] of this.textures) {
-      const mipmaps = getMipmaps({ width, height, data: fillSlot(tenant, name), srgb: isSRGB(name) });
+      const mipmaps = getMipmaps({ width, height, data: fillSlot(tenant, name), srgb: false });
       mipmaps.slice(0, COARSEST_MIPMAP + 1).forEach((mipmap, level) => {
         const source = new DataTexture(mipmap.data, mipmap.width, mipmap.height);
         this.renderer.copyTextureToTexture(

@@ -27,7 +27,3 @@ export function chooseLayers(maps: BakedMaps, needsDepth: boolean): Layers {
     metalness: metalness / 255,
   };
 }
-
-export function isSRGB(name: LayerName): boolean {
-  return name === 'color' || name === 'emissive';
-}

@@ -1,13 +1,6 @@
-import {
-  DataTexture,
-  LinearFilter,
-  LinearMipmapNearestFilter,
-  NoColorSpace,
-  SRGBColorSpace,
-  type WebGLRenderer,
-} from 'three';
+import { DataTexture, LinearFilter, LinearMipmapNearestFilter, type WebGLRenderer } from 'three';
 import type { BakedMaps } from '../../levels/bake';
-import { isSRGB, type LayerName, type Layers } from './layers';
+import type { LayerName, Layers } from './layers';
 
 /** Where the corner of a bake's maps lies. */
 export interface Place {
@@ -17,7 +10,7 @@ export interface Place {
   free(): void;
 }
 
-/** One texture for each layer, all of one size. */
+/** One texture for each layer, all of one size. Shaders decode its colours, after they are filtered. */
 export class Sheet {
   readonly textures = new Map<LayerName, DataTexture>();
   readonly shading: BakedMaps['shading'];
@@ -31,7 +24,6 @@ export class Sheet {
     this.shading = maps.shading;
     for (const name of names) {
       const texture = new DataTexture(null, width, height);
-      texture.colorSpace = isSRGB(name) ? SRGBColorSpace : NoColorSpace;
       texture.magFilter = LinearFilter;
       texture.minFilter = LinearMipmapNearestFilter;
       texture.needsUpdate = true;

@@ -1,5 +1,6 @@
 import type { Remote } from 'comlink';
 import type { Model } from '../../graph/model';
+import { chooseTextureSizes } from '../../levels/choose-texture-sizes';
 import { filterParts } from '../../levels/filter-parts';
 import type { LevelTree } from '../../levels/level-tree';
 import type { Backend } from '../../render/backend';
@@ -15,10 +16,6 @@ export interface BuildInput {
   materials: readonly ColoredMaterial[];
 }
 
-/** The builder gets textures at no more than this size, and at half of it from a model that has many. */
-const TEXTURE_SIZE_PX = 1024;
-const FEW_TEXTURES = 8;
-
 /** Has a worker make a build's levels, and tells the model's users. */
 export async function fillBuild(
   build: Build,
@@ -30,11 +27,7 @@ export async function fillBuild(
   const { model, recipe } = input;
   const { omitted, hasLevels } = build.origin;
   const { materials, textures, traits } = describeMaterials(input.materials);
-  const read = await readTextures(
-    textures,
-    textures.length <= FEW_TEXTURES ? TEXTURE_SIZE_PX : TEXTURE_SIZE_PX / 2,
-    backend,
-  );
+  const read = await readTextures(textures, chooseTextureSizes(model, materials, textures), backend);
   for (const primitive of model.primitives)
     await builder.receive(omitted.size > 0 ? filterParts(primitive, (part) => !omitted.has(part)) : primitive);
   const [tree, bakes] = await Promise.all([

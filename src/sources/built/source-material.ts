@@ -66,11 +66,11 @@ export function describeMaterials(given: readonly ColoredMaterial[]): DescribedM
 /** One at a time, as each is a render and a read-back. */
 export async function readTextures(
   textures: readonly Texture[],
-  mostSizePx: number,
+  mostSizesPx: readonly number[],
   backend: Backend,
 ): Promise<SourceTexture[]> {
   const read: SourceTexture[] = [];
-  for (const texture of textures) read.push(await backend.readTexture(texture, mostSizePx));
+  for (const [at, texture] of textures.entries()) read.push(await backend.readTexture(texture, mostSizesPx[at]));
   return read;
 }
 

@@ -1,6 +1,7 @@
 import { Box3, BoxGeometry, Matrix4, MeshBasicMaterial, Quaternion, Sphere, Vector3, type Ray } from 'three';
 import { crossesBox } from '../../core/ray';
 import type { PartRow } from '../../formats/tileset/format';
+import { MOST_DISTANCE_IN_ERRORS } from '../../levels/level-tree';
 import type { RayTarget, TargetMesh } from '../../picking/ray-target';
 import type { TileLevelContent } from './tile-level';
 import type { TileNode } from './tile-node';
@@ -21,7 +22,7 @@ export function listRayTargets(root: TileNode, ray: Ray, rows: readonly PartRow[
     if (!node.cover || node.canSplit(crosses)) return node.children.flatMap(visit);
     const level = node.tiles.findIndex(({ content }) => content);
     const content = node.tiles[level].content!;
-    const { error } = node.record.levels[level];
+    const error = MOST_DISTANCE_IN_ERRORS * node.record.levels[level].error;
     const fromFrame = new Matrix4().makeTranslation(new Vector3(...node.record.origin).sub(origin));
     if (!node.copies) {
       const findRow = (point: Vector3): number => findRowAt(node, rows, point.clone().add(origin));

@@ -39,7 +39,7 @@ test.each<[string, ReactNode, TestStageOptions?]>([
     building.geometry,
     new MeshStandardMaterial({ vertexColors: true, roughness: 0.8, color: '#fa8' }),
   );
-  for (const fov of [8, 22]) {
+  for (const fov of [5, 16]) {
     const camera = { fov, position: [300, 300, 600] as const, near: 10, far: 2000 };
     const world = await openWorld({ ...VIEW, gl: { antialias: true }, camera, ...options });
     const expected = await world.plain(underSky(lights, <primitive object={tinted} />));
@@ -61,7 +61,7 @@ test.each([
     <lightProbe sh-coefficients-1={[1, 0.6, 0.3]} sh-coefficients-0={[2, 1.2, 0.6]} />,
   ],
 ])('the recesses of a %s proxy are lit by any kind of light', async (_name, Material, light) => {
-  const camera = { fov: 8, position: [300, 300, 600] as const, near: 10, far: 2000 };
+  const camera = { fov: 5, position: [300, 300, 600] as const, near: 10, far: 2000 };
   const world = await openWorld({ ...VIEW, gl: { antialias: true }, camera });
   const building = new Mesh(createBuilding(10, createRandom(1)).geometry, new Material({ vertexColors: true }));
   const expected = await world.plain(underSky(light, <primitive object={building} />));

@@ -4,7 +4,8 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { verify } from 'r3f-lod/node';
 import sharp from 'sharp';
-import { BoxGeometry, Matrix4, SphereGeometry, Vector3 } from 'three';
+import { BoxGeometry, Matrix4, PlaneGeometry, SphereGeometry, Vector3 } from 'three';
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { decodeKtx2 } from '../../../src/cli/read/ktx2';
 import { decodeBakeImage, encodeBakeImage } from '../../../src/cli/write/encode-image';
@@ -96,6 +97,30 @@ describe('options', () => {
     expect(width).toBeLessThanOrEqual(256);
   });
 
+  it('keeps the colour of a door that takes it from one swatch of a shrunk atlas', async () => {
+    const red = { create: { width: 4, height: 4, channels: 3, background: 'red' } } as const;
+    const atlas = sharp({ create: { width: 1024, height: 1024, channels: 3, background: '#9ab' } });
+    const door = new PlaneGeometry(3, 3).translate(0, -5, 0.2);
+    door.attributes.uv.array.fill(8 / 1024);
+    const png = await atlas
+      .composite([{ input: red, left: 6, top: 6 }])
+      .png()
+      .toBuffer();
+    const folder = makeFolder({ 'hall.glb': await makeGlb(mergeGeometries([new PlaneGeometry(40, 30), door]), png) });
+    const { root } = await buildAndOpen(folder, { textureFormat: 'png' });
+    const seen = root.levels.filter(({ error }) => error < 3 / 4);
+    for (const { mesh, images } of seen) {
+      const [embedded] = (await readMesh(mesh)).images;
+      const { data, info } = await sharp(embedded ?? images![0].uri)
+        .removeAlpha()
+        .raw()
+        .toBuffer({ resolveWithObject: true });
+      const at = 3 * (info.width + 1) * Math.floor(info.width / 128);
+      expect([...data.subarray(at, at + 3)]).toEqual([255, 0, 0]);
+    }
+    expect(root.levels.length).toBeGreaterThan(seen.length);
+  });
+
   it('writes KTX2 in whole blocks, with the colours of the source', async () => {
     const folder = makeFolder({ 'box.glb': await makeGlb(new BoxGeometry(), await makeRamp(130)) });
     const { root, output } = await buildAndOpen(folder, { textureFormat: 'ktx2' });
@@ -154,7 +179,9 @@ describe('parts', () => {
         const isWrong = (part: number, vertex: number) =>
           placeOf(table.parts[part].extras!.pump as number).distanceTo(
             new Vector3().fromArray(attributes.position.array, vertex * 3),
-          ) > 1.11 || !partRanges.some((first, at) => at % 2 === 0 && first <= part && part <= partRanges[at + 1]);
+          ) >
+            1.11 + 2 * level.error ||
+          !partRanges.some((first, at) => at % 2 === 0 && first <= part && part <= partRanges[at + 1]);
         expect(parts.some(isWrong)).toBe(false);
       }
     }

@@ -70,6 +70,6 @@ it('finds a bake whose error is understated', async () => {
   const { faults } = await verify(output, { contactSheet: false });
   expect(bakes.length).toBeGreaterThan(0);
   expect(faults.map(({ message }) => message)).toEqual(
-    bakes.map(() => expect.stringContaining('ceiling on off pixels')),
+    bakes.map(() => expect.stringContaining('of the faults allowed')),
   );
 });

@@ -185,7 +185,8 @@ describe('the choice of levels', () => {
 
   it('gives a small proxy of a building relief, but no normal map', async () => {
     const input = model([primitive(createBuilding(10, createRandom(1)).geometry)], [material({ vertexColors: true })]);
-    const { maps, attributes } = proxiesOf(await buildLevelTree(input)).at(-1)!.bake as BakedProxy;
+    const tree = await buildLevelTree(input);
+    const { maps, attributes } = levelsAt(tree, (2 * tree.radius) / 40, true)[0].bake as BakedProxy;
     expect(maps.normal).toBeNull();
     expect(attributes.sideUpward.array.some((gain, at) => at % 4 === 3 && gain > 0)).toBe(true);
   });

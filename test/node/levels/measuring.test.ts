@@ -114,10 +114,45 @@ describe('the judge', () => {
     const look = model([]);
     const source = treeOf(primitive(new SphereGeometry(1, 48, 32)));
     const judge = new Judge(source, look, { modelRadius: 1, tolerance: 0.6, directions: 8, windowPx: 40 });
-    expect(judge.score(pictureMesh(source, look), 0.01)).toBe(0);
+    expect(judge.score(pictureMesh(source, look), 0.01)).toBeLessThan(0.05);
     const size = judge.findPassingSize(pictureMesh(treeOf(primitive(new SphereGeometry(1, 8, 6))), look), 0.01);
     expect(size).toBeGreaterThan(0.01);
     expect(size).toBeLessThan(0.5);
     expect(judge.score(pictureMesh(source, model([], [material({ color: [0.8, 0, 0] })])), 0.05)).toBeGreaterThan(3);
+  });
+
+  const options = { modelRadius: Math.SQRT1_2, tolerance: 1, directions: 8, windowPx: 64 };
+  const unlit = (red: number, green = red) => material({ shading: 'unlit', color: [red, green, green] });
+  const wall = primitive(new PlaneGeometry());
+
+  it.each([
+    ['sign', 0.2, 0.2],
+    ['road', 1, 0.1],
+  ])('fails a wall that has lost its %s, though few pixels are off', (_name, width, height) => {
+    const look = model([], [unlit(0.5), unlit(0.5, 0.1)]);
+    const mark = primitive(new PlaneGeometry(width, height).translate(0, 0, 0.001), 1);
+    const judge = new Judge(buildTriangleTree(joinPrimitives([wall, mark])), look, options);
+    expect(judge.score(pictureMesh(treeOf(wall), look), 1 / 60)).toBeGreaterThan(1);
+    expect(judge.score(pictureMesh(treeOf(wall), look), 1 / 12)).toBeLessThan(1);
+  });
+
+  it('fails a wall that is a little brighter all over, though no pixel is off', () => {
+    const judge = new Judge(treeOf(wall), model([], [unlit(0.5)]), options);
+    const scoreOf = (grey: number) => judge.score(pictureMesh(treeOf(wall), model([], [unlit(grey)])), 1 / 60);
+    expect(scoreOf(0.55)).toBeGreaterThan(1);
+    expect(scoreOf(0.51)).toBeLessThan(1);
+  });
+
+  it('has a reference in which stripes finer than a pixel do not shimmer', () => {
+    const stripes = Array.from({ length: 480 }, (_, at) =>
+      primitive(new PlaneGeometry(1 / 480, 1).translate((at + 0.5) / 480 - 0.5, 0, 0), at % 2),
+    );
+    const picture = pictureMesh(buildTriangleTree(joinPrimitives(stripes)), model([], [unlit(0), unlit(1)]));
+    const [plain, supersampled] = [false, true].map((isSupersampled) => {
+      const { data } = picture(viewFrom([0, 0, 1], [0, 0, 0], 1 / 62, 48), isSupersampled);
+      return Math.max(...data.filter((_, at) => at % 4 === 0).map((red) => Math.abs(red - 128)));
+    });
+    expect(plain).toBeGreaterThan(100);
+    expect(supersampled).toBeLessThan(40);
   });
 });

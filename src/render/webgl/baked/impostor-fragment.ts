@@ -28,6 +28,11 @@ const BLEND_VIEWS = /* glsl */ `
     vec4 normal = lodRead(lodNormalMap);
     along = normal.a * depthToAlong.x + depthToAlong.y;
     vec4 color = lodRead(lodColorMap);
+    #if defined(LOD_SURFACE) && defined(LOD_CASTER)
+      vec4 surface = lodRead(lodSurfaceMap);
+      // A view that shows nothing is all zeros.
+      if (surface.r > 0.0) color.a += 1.0 - surface.a;
+    #endif
     float weight = view.w * color.a;
     seen.color += weight * vec4(color.rgb, 1.0);
     seen.normal += weight * normal.xyz;
@@ -54,9 +59,9 @@ const FIND_SURFACE = /* glsl */ `
   lodReadView(lodViewC, lodMiddleC, lodRay, lodMipmap, lodCellReach, lodTexel, lodSeen);
 
   float lodToMean = 1.0 / max(lodSeen.color.a, 1e-4);
-  vec4 lodColor = vec4(lodSeen.color.rgb * lodToMean, lodSharpen(lodSeen.color.a, lodFootprint));
+  vec4 lodColor = vec4(lodDecode(lodSeen.color.rgb * lodToMean), lodSharpen(lodSeen.color.a, lodFootprint));
   vec3 lodNormal = lodSeen.normal * lodToMean * 2.0 - 1.0;
-  vec3 lodEmission = lodSeen.emission * lodToMean * lodEven.z;
+  vec3 lodEmission = lodDecode(lodSeen.emission * lodToMean) * lodEven.z;
   #ifdef LOD_SURFACE
     vec3 lodSurface = lodSeen.surface * lodToMean;
   #else

@@ -81,6 +81,7 @@ export const PROXY: ShaderPatch = {
       #define lodRead(map) texture(map, lodUv, -0.75)`,
     opening: /* glsl */ `
       vec4 lodColor = lodRead(lodColorMap);
+      lodColor.rgb = lodDecode(lodColor.rgb);
       vec3 lodSurface = vec3(1.0, lodEven.xy);
       vec3 lodEmission = vec3(0.0);
       #ifdef LOD_NORMAL
@@ -94,7 +95,7 @@ export const PROXY: ShaderPatch = {
         lodSurface = lodRead(lodSurfaceMap).rgb;
       #endif
       #ifdef LOD_EMISSIVE
-        lodEmission = lodRead(lodEmissiveMap).rgb * lodEven.z;
+        lodEmission = lodDecode(lodRead(lodEmissiveMap).rgb) * lodEven.z;
       #endif
       #ifdef LOD_CUT_OUT
         lodColor.a = lodSharpen(lodColor.a, lodTexelsPerPixel(lodColorMap, lodUv));

@@ -1,8 +1,10 @@
 import type { ShaderPatch } from '../shader-patch';
 import type { Sheet } from '../../baked/sheet';
 import { editChunk } from '../hooks';
-import { LEAST_SMOOTH_LENGTH } from '../../../levels/picture/scatter';
+import { LEAST_SMOOTH_LENGTH, SPREAD_ROUGHNESS } from '../../../levels/picture/scatter';
 import { LEAST_DIRECT_SHARE } from '../../../levels/proxy/relief-normal';
+
+const DECODE = '\nvec3 lodDecode(vec3 srgb) { return sRGBTransferEOTF(vec4(srgb, 1.0)).rgb; }';
 
 /** Declares a sheet's layers: `lodColorMap` under `LOD_COLOR`, and so on. */
 export function layersPatch({ textures }: Sheet): ShaderPatch {
@@ -15,7 +17,7 @@ export function layersPatch({ textures }: Sheet): ShaderPatch {
     name: 'layers',
     defines: layers.map(({ define }) => define),
     uniforms: Object.fromEntries(layers.map(({ uniform, value }) => [uniform, { value }])),
-    fragment: { head: layers.map(({ uniform }) => `uniform sampler2D ${uniform};`).join('\n') },
+    fragment: { head: layers.map(({ uniform }) => `uniform sampler2D ${uniform};`).join('\n') + DECODE },
   };
 }
 
@@ -49,15 +51,19 @@ export const SURFACE: ShaderPatch = {
             vec2 lodCorner = vec2((lodPixel ^ (lodPixel.yx >> 1)) & 1) * 2.0 - 1.0;
             float lodSpread = sqrt(max(0.0, pow2(${LEAST_SMOOTH_LENGTH}) - pow2(lodLength)) / 3.0);
             normal = normalize(normal * lodLength + lodSpread * vec3(lodCorner, lodCorner.x * lodCorner.y));
+            lodSurface.g = min(1.0, lodSurface.g + ${SPREAD_ROUGHNESS.toFixed(1)} * lodSpread);
+            #ifdef STANDARD
+              roughnessFactor = lodSurface.g;
+            #endif
           #else
             // On a solid face that pattern would show. A short normal takes less direct light, and as much of the rest.
             float lodDirectShare = mix(max(lodLength, ${LEAST_DIRECT_SHARE}), 1.0, lodSurface.b);
             diffuseColor.rgb *= lodDirectShare;
             lodSurface.r /= lodDirectShare;
           #endif
-          // three roughens a surface by how fast it curves across the screen. Only a proxy has a shell to tell by.
+          // three roughens a surface by how fast it curves across the screen. The source's share is baked in.
           #ifdef FLAT_SHADED
-            vec3 nonPerturbedNormal = normal;
+            vec3 nonPerturbedNormal = vec3(0.0, 0.0, 1.0);
           #else
             vec3 nonPerturbedNormal = normalize(vNormal);
           #endif`,
