@@ -16,18 +16,29 @@ const shape = new Triangle();
 const vector = new Vector3();
 const met = new Vector3();
 const ray = new Ray();
+const origin = new Float64Array(3);
+const inverse = new Float64Array(3);
 
-/** Where the line through `point` along the unit `direction` meets a mesh, up to `reach` either way. */
-export function findCrossings(tree: TriangleTree, point: Vector3, direction: Vector3, reach: number): Crossing[] {
+/** Where the line through `point` along the unit `direction` meets the wanted triangles of a mesh, up to `reach` either way. */
+export function findCrossings(
+  tree: TriangleTree,
+  point: Vector3,
+  direction: Vector3,
+  reach: number,
+  isWanted: (triangle: number) => boolean,
+): Crossing[] {
   const { boxes, corners, triangles, firstLeaf } = tree;
   const crossings: Crossing[] = [];
-  const origin = point.toArray();
-  const inverse = direction.toArray().map((value) => 1 / value);
+  for (let axis = 0; axis < 3; axis++) {
+    origin[axis] = point.getComponent(axis);
+    inverse[axis] = 1 / direction.getComponent(axis);
+  }
   ray.set(point, direction).recast(-reach);
   const stack = [1];
   while (stack.length > 0) {
     const node = stack.pop()!;
-    let [near, far] = [-reach, reach];
+    let near = -reach;
+    let far = reach;
     for (let axis = 0, at = node * 6; axis < 3; axis++, at++) {
       const entry = (boxes[at + (inverse[axis] < 0 ? 3 : 0)] - origin[axis]) * inverse[axis];
       const exit = (boxes[at + (inverse[axis] < 0 ? 0 : 3)] - origin[axis]) * inverse[axis];
@@ -41,6 +52,7 @@ export function findCrossings(tree: TriangleTree, point: Vector3, direction: Vec
     }
     const first = (node - firstLeaf) * LEAF_TRIANGLES;
     for (let entry = first; entry < Math.min(first + LEAF_TRIANGLES, triangles.length); entry++) {
+      if (!isWanted(triangles[entry])) continue;
       const { a, b, c } = loadEntry(corners, entry, shape);
       if (!ray.intersectTriangle(a, b, c, false, met)) continue;
       const height = vector.subVectors(met, point).dot(direction);

@@ -55,10 +55,12 @@ export function findOverlays(tree: TriangleTree, modelRadius: number): Overlay[]
     for (area += areaOf(triangles[entry]); area > (count + 0.5) * probeArea; count++) {
       const point = pickPoint(loadEntry(corners, entry, shape), count);
       const [normal, surface] = [shape.getNormal(new Vector3()), surfaceOf(mesh, triangles[entry])];
-      const below = findCrossings(tree, point, normal, WIDEST_GAP * modelRadius).filter(
-        ({ triangle, cosine }) => cosine > PARALLEL_COSINE && surfaceOf(mesh, triangle) < surface,
+      const isLarger = (triangle: number): boolean => surfaceOf(mesh, triangle) < surface;
+      const crossings = findCrossings(tree, point, normal, WIDEST_GAP * modelRadius, isLarger);
+      const nearest = findNearest(
+        crossings.filter(({ cosine }) => cosine > PARALLEL_COSINE),
+        0,
       );
-      const nearest = findNearest(below, 0);
       if (!nearest || Math.abs(nearest.height) < NARROWEST_GAP * modelRadius) continue;
       const base = surfaceOf(mesh, nearest.triangle);
       const key = `${surface} ${base}`;
@@ -95,7 +97,8 @@ export function clearOverlays(
     [0, 1, 2].map((at) => points[mesh.indices[triangle * 3 + at]]);
 
   for (const { point, away, gap, surface, base } of probes) {
-    const crossings = findCrossings(level, point, away, gap + 1.5 * distance);
+    const isEither = (triangle: number): boolean => [surface, base].includes(surfaceOf(mesh, triangle));
+    const crossings = findCrossings(level, point, away, gap + 1.5 * distance, isEither);
     const findOn = (wanted: number, height: number): Crossing | undefined =>
       findNearest(
         crossings.filter(({ triangle }) => surfaceOf(mesh, triangle) === wanted),

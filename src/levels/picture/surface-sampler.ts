@@ -113,7 +113,7 @@ export class SurfaceSampler {
     if (length === 0) {
       crossEdges(this.mesh.vertices, this.a, this.b, this.c, normal);
       normalize(normal);
-    } else if (shading === 'standard' && surface.roughness < 1) {
+    } else if (shading === 'standard' && surface.roughness < 1 && this.isCurved()) {
       surface.roughness = Math.min(
         1,
         surface.roughness + Math.max(this.measureTurn(0, length), this.measureTurn(2, length)),
@@ -121,6 +121,14 @@ export class SurfaceSampler {
     }
     if (maps.normal) this.bendNormal(maps.normal, normalScale);
     if (fromBehind) for (let axis = 0; axis < 3; axis++) normal[axis] = -normal[axis];
+  }
+
+  private isCurved(): boolean {
+    const { a, b, c, normalOffset } = this;
+    const { vertices } = this.mesh;
+    for (let at = normalOffset; at < normalOffset + 3; at++)
+      if (vertices[a + at] !== vertices[b + at] || vertices[a + at] !== vertices[c + at]) return true;
+    return false;
   }
 
   /**

@@ -37,6 +37,7 @@ export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab, fr
   let [squares, frontMisses, frontSamples] = [0, 0, 0];
   // Sides hide a window's glass and leave its wall, so what is left of a texel is not its mean colour.
   const leftOver = [0, 0, 0];
+  const misses = new Float64Array(3);
   const face = new Float64Array(3);
   for (const slant of [-1, 1]) {
     // Sheared both ways at once, so that the chart's own plane stays on the same texels.
@@ -55,17 +56,17 @@ export function measureRelief(rasterizer: Rasterizer, view: View, slab: Slab, fr
       if (axis >= 0) shares[texel * 2 + axis] += 255 / SAMPLES_PER_PIXEL / 2;
       if ((axis < 0 ? frontSamples++ : sums[axis].samples++) % COLOR_STEP !== 0) continue;
       const { albedo } = rasterizer.sampler.sampleColor(rasterizer.locate(entry, texel % width, (texel / width) | 0));
-      const missOf = (channel: number): number =>
-        Math.sqrt(albedo[channel]) - Math.sqrt(SRGB_TO_LINEAR[fronts[texel * 4 + channel]]);
+      for (let channel = 0; channel < 3; channel++)
+        misses[channel] = Math.sqrt(albedo[channel]) - Math.sqrt(SRGB_TO_LINEAR[fronts[texel * 4 + channel]]);
       if (axis < 0) {
-        for (let channel = 0; channel < 3; channel++) leftOver[channel] += missOf(channel);
+        for (let channel = 0; channel < 3; channel++) leftOver[channel] += misses[channel];
         continue;
       }
       const sum = sums[axis];
       for (let channel = 0; channel < 3; channel++) {
         sum.color[channel] += Math.sqrt(albedo[channel]);
         squares += albedo[channel];
-        frontMisses += missOf(channel) ** 2;
+        frontMisses += misses[channel] ** 2;
       }
       sum.colors++;
     }
