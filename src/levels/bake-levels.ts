@@ -1,6 +1,6 @@
 import type { Baker } from './bake-order';
 import { chooseEffort, type ChainOptions } from './level-chain';
-import { costAt, costOf, PAYING_SHARE } from './level-cost';
+import { Costs, PAYING_SHARE } from './level-cost';
 import { MOST_DISTANCE_IN_ERRORS, type Level } from './level-tree';
 import { measureOffer } from './measure-offer';
 import { countTriangles, measureBounds, measureRadius } from './mesh/joined-mesh';
@@ -56,7 +56,8 @@ const ROUNDING = 1e-6;
 export function bakeLevels(region: Region, mostError: number, options: ChainOptions): Level[] {
   const { appearance, modelRadius, tolerance, depth } = options;
   const partAt = partRegion(region, options);
-  const sourceCost = costAt(region.tree, 0, false);
+  const costs = new Costs(appearance.materials);
+  const sourceCost = costs.at(region.tree, 0, false);
   const isHuge = sourceCost > HUGE_TRIANGLES;
   const isHasty = depth > MOST_INTRICATE_DEPTH || (depth > 0 && sourceCost > MOST_INTRICATE_TRIANGLES);
   const leastError = isHuge ? (2 * region.tree.radius) / MOST_HUGE_PX : 0;
@@ -86,7 +87,7 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
   let last: { level: Level; subject: Subject } | undefined;
   const isStaleAt = (error: number, sizePx: number): boolean => {
     if (sizePx < LEAST_RETRIAL_PX) return false;
-    if (last && costOf(last.level, sizePx) <= costAt(region.tree, error, false))
+    if (last && costs.of(last.level, sizePx) <= costs.at(region.tree, error, false))
       return retrial.fails(last.level.error, () => last!.subject, error);
     if (isHasty || sizePx > MOST_MESH_RETRIAL_PX) return false;
     const mesh = partAt(error);
@@ -98,10 +99,10 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
     const error = diameter / sizePx;
     if (error < leastError) continue;
     if (error > mostError) break;
-    const restCost = costOf({ primitives: restAt(error) }, sizePx);
+    const restCost = costs.of({ primitives: restAt(error) }, sizePx);
     const [before, isStale] = [last, isStaleAt(error, sizePx)];
     // A level that fails saves nothing, and is no model for a bake.
-    const meshCost = (isStale ? sourceCost : costAt(region.tree, error, false)) - restCost;
+    const meshCost = (isStale ? sourceCost : costs.at(region.tree, error, false)) - restCost;
     const pixelSizes = SIZES_PX.slice(rung, rung + 1 + LATER_TRIES).map((px) => diameter / px);
     if (sizePx >= MAGNIFIED_PX) pixelSizes.unshift(error / MOST_MAGNIFICATION);
     const getReduced = (): TriangleTree => {
@@ -109,7 +110,7 @@ export function bakeLevels(region: Region, mostError: number, options: ChainOpti
       return countTriangles(reduced.bakeable) > 0 ? reduced.getTree() : getTree();
     };
     for (const baker of bakers) {
-      const cost = Math.min(costAt(region.tree, error, true), ...levels.map((level) => costOf(level, sizePx)));
+      const cost = Math.min(costs.at(region.tree, error, true), ...levels.map((level) => costs.of(level, sizePx)));
       const mustReplace = isStale && last === before;
       if (cost <= leastCost && !mustReplace) break;
       const mostCost = (mustReplace ? 1 + ROUNDING : PAYING_SHARE) * cost - restCost;

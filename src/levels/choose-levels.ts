@@ -1,7 +1,7 @@
 import { boxCenter, growBox, growBoxByPoints } from '../core/box';
 import { bakeLevels } from './bake-levels';
 import type { ChainOptions } from './level-chain';
-import { costAt, costOf } from './level-cost';
+import { Costs } from './level-cost';
 import { type Level, type LevelTree } from './level-tree';
 import type { Region } from './region';
 
@@ -16,7 +16,7 @@ export function addBakes(region: Region, options: ChainOptions, mostError = Infi
   for (const child of children)
     addBakes(child, { ...options, depth: options.depth + 1 }, Math.min(mostError, (2 * tree.radius) / PARENT_PX));
   const candidates = [...tree.levels, ...bakeLevels(region, mostError, options)].sort((a, b) => a.error - b.error);
-  const chosen = chooseCheapest(candidates, tree);
+  const chosen = chooseCheapest(candidates, tree, new Costs(options.appearance.materials));
   tree.levels = candidates;
   keepLevels(tree, (level) => chosen.includes(level));
   if (chosen.length > 0) for (const child of tree.children) endChains(child, chosen[0].error);
@@ -24,18 +24,18 @@ export function addBakes(region: Region, options: ChainOptions, mostError = Infi
 }
 
 /** Of levels by rising error, those that cost less than whatever is drawn without them. */
-function chooseCheapest(levels: Level[], tree: LevelTree): Level[] {
+function chooseCheapest(levels: Level[], tree: LevelTree, costs: Costs): Level[] {
   const chosen: Level[] = [];
   for (const level of levels) {
     const sizePx = (2 * tree.radius) / level.error;
     const last = chosen.at(-1);
     const costWithout = last
-      ? costOf(last, sizePx)
+      ? costs.of(last, sizePx)
       : tree.children.length > 0
-        ? costAt({ ...tree, levels: [] }, level.error, true)
+        ? costs.at({ ...tree, levels: [] }, level.error, true)
         : Infinity;
     // A bake that saves nothing was made because the one before stops passing.
-    const cost = costOf(level, sizePx);
+    const cost = costs.of(level, sizePx);
     if (level.bake ? cost > costWithout : cost >= costWithout) continue;
     if (last?.bake && level.error < last.error * LEAST_ERROR_STEP) chosen.pop();
     chosen.push(level);
