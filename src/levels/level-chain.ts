@@ -34,6 +34,8 @@ const LEAST_TRIANGLES = 24;
 const STALLED_SHARE = 0.85;
 /** Of the model's radius. A level with this error shows only when the model is four pixels across. */
 const GREATEST_ERROR = 0.5;
+/** Of the same. A level that strays farther has lost whole parts, which a budget or a forced level would show. */
+const GREATEST_DISTANCE = 1 / 3;
 
 /** Levels finer than this share of the radius serve only a model that overflows the screen, so steps are longer. */
 const FINE_ERROR = 1 / 2000;
@@ -76,7 +78,12 @@ export function* coarsen(
     const targetTriangles = Math.floor(triangles * (isFine ? Math.min(keptShare, FINE_KEPT_SHARE) : usualShare));
     const leastDistance = Math.max(finer.distance, error);
     const level = reduce(sourceTree, finer, { targetTriangles, errorLimit, depth, attempts, leastDistance, room });
-    if (!level || level.distance > errorLimit || countTriangles(level.tree.mesh) > triangles * STALLED_SHARE) return;
+    if (
+      !level ||
+      level.distance > GREATEST_DISTANCE * modelRadius ||
+      countTriangles(level.tree.mesh) > triangles * STALLED_SHARE
+    )
+      return;
     // The next level is made from this one unfinished, or overlays would rise with every step.
     const { tree, distance } = finish?.(level) ?? level;
     const subject = pictureMesh(tree, appearance);
