@@ -35,7 +35,7 @@ const STALLED_SHARE = 0.85;
 /** Of the model's radius. A level with this error shows only when the model is four pixels across. */
 const GREATEST_ERROR = 0.5;
 /** Of the same. A level that strays farther has lost whole parts, which a budget or a forced level would show. */
-const GREATEST_DISTANCE = 1 / 3;
+const GREATEST_DISTANCE = 0.25;
 
 /** Levels finer than this share of the radius serve only a model that overflows the screen, so steps are longer. */
 const FINE_ERROR = 1 / 2000;

@@ -45,8 +45,11 @@ const LEAST_SOURCE_PX = 6;
 const CLEAR_PASS = 0.25;
 const CLEAR_FAIL = 3;
 const LEAST_DIRECTIONS = 4;
-/** A window grows by up to this factor to show all of the source. */
-const MOST_WINDOW_GROWTH = 1.6;
+/** A window grows by up to this factor, and to this size, to show all of the source. */
+const MOST_WINDOW_GROWTH = 2.2;
+const MOST_WHOLE_PX = 70;
+/** Between the directions and lights tried, some view is this much worse than the worst of them. */
+const UNSEEN_VIEW_FACTOR = 1.15;
 const SUBSTITUTE_ERROR_PX = 0.2;
 /** Primes that shuffle directions and spots, so that the first few of each are far apart too. */
 const DIRECTION_STEP = 103;
@@ -97,7 +100,7 @@ export class Judge {
       const { view, picture } = this.pictureSource(pixelSize, index);
       faults.add(picture, candidate(view));
       // A window is only a sample of its view.
-      const offShare = this.fitsWindow(pixelSize) ? faults.worstOffShare : faults.meanOffShare;
+      const offShare = this.fitsWindow(pixelSize) ? UNSEEN_VIEW_FACTOR * faults.worstOffShare : faults.meanOffShare;
       score = offPixelsOnly
         ? faults.meanOffShare / (tolerance * ceiling)
         : Math.max(
@@ -143,7 +146,7 @@ export class Judge {
   }
 
   private fitsWindow(pixelSize: number): boolean {
-    return this.measureWhole(pixelSize) <= MOST_WINDOW_GROWTH * this.options.windowPx;
+    return this.measureWhole(pixelSize) <= Math.min(MOST_WHOLE_PX, MOST_WINDOW_GROWTH * this.options.windowPx);
   }
 
   private pictureSource(pixelSize: number, index: number): Reference {

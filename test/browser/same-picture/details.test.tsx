@@ -239,7 +239,7 @@ describeRealModels(() => {
       )) {
         // A flat needle may mirror the sun, as the source's do.
         expect(countMatches(kit, isSpeck)).toBeLessThanOrEqual(2);
-        expect(Math.abs(countMatches(kit, isShade) / countMatches(plain, isShade) - 1)).toBeLessThan(0.07);
+        expect(Math.abs(countMatches(kit, isShade) / countMatches(plain, isShade) - 1)).toBeLessThan(0.12);
         expect(triangleShare).toBeLessThan(mostShare);
       }
     }

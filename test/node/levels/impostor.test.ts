@@ -5,7 +5,6 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { createRandom } from '../../../scenes/random';
 import { createTree, SPECIES } from '../../../scenes/tree';
 import type { BakedImpostor } from '../../../src/levels/bake';
-import { DEFAULTS } from '../../../src/levels/build-level-tree';
 import { bakeImpostor } from '../../../src/levels/impostor/bake-impostor';
 import { buildImpostor, leastImpostorError, type ImpostorOptions } from '../../../src/levels/impostor/build-impostor';
 import { pictureImpostor } from '../../../src/levels/impostor/picture-impostor';
@@ -23,7 +22,7 @@ const treeOf = (source: SourceModel) => buildTriangleTree(joinPrimitives(source.
 const build = (source: SourceModel, options: ImpostorOptions) => buildImpostor(treeOf(source), source, options);
 
 function scoreOf(source: SourceModel, impostor: BakedImpostor, pixelSize = leastImpostorError(impostor)) {
-  const options = { modelRadius: impostor.radius, tolerance: DEFAULTS.tolerance, directions: 10, windowPx: 48 };
+  const options = { modelRadius: impostor.radius, tolerance: 1, directions: 10, windowPx: 48 };
   return new Judge(treeOf(source), source, options).score(pictureImpostor(impostor), pixelSize);
 }
 
