@@ -4,7 +4,7 @@ import * as THREE from 'three';
 import { expect, test, vi } from 'vitest';
 import { flatShader, Lights } from '../components/subjects';
 import { expectSamePicture, openWorld, PLAN_VIEW, refTo } from '../components/world-stage';
-import { countChanged, drawBothWays } from '../same-picture/wrappers';
+import { countChanged, drawBothWays } from '../same-picture/both-ways';
 
 type Point = [number, number, number];
 

@@ -1,70 +1,45 @@
 import { ScreenLOD } from 'r3f-lod';
 import type { ComponentType, ReactNode } from 'react';
-import type { Vector3Tuple } from 'three';
-import { offPixels, type Picture, type Rgb, type TestStageOptions } from '../../support/stage';
-import { openWorld } from '../components/world-stage';
+import type { Picture, TestStageOptions } from '../../support/stage';
+import { openWorld, type WorldStage } from '../components/world-stage';
 
-type Wrapper = ComponentType<{ children: ReactNode }>;
+export type Wrapper = ComponentType<{ children: ReactNode; instances?: { position: [number, number, number] }[] }>;
 
-/** A scene, whose `LOD` is a group for plain three and a component of the kit for the kit. */
-export type Scene = (LOD: Wrapper) => ReactNode;
+/** What a `<ScreenLOD>` stands for, in plain three. */
+export const Plain: Wrapper = ({ children, instances = [{ position: [0, 0, 0] }] }) =>
+  instances.map(({ position }, at) => (
+    <group key={at} position={position}>
+      {children}
+    </group>
+  ));
 
-export interface Pair {
-  plain: Picture;
-  kit: Picture;
-  /** The kit's, as a share of plain three's. */
-  triangleShare: number;
-}
-
-const Group = ({ children }: { children: ReactNode }): ReactNode => <group>{children}</group>;
-
-/** Draws a scene with plain three and with the kit, multisampled, looking at the origin from each eye. */
+/** Draws a scene without the kit, then with it until it has settled. */
 export async function drawBothWays(
-  scene: Scene,
-  eyes: Vector3Tuple[],
   view: TestStageOptions,
-  Kit: Wrapper = ScreenLOD,
-): Promise<Pair[]> {
-  const world = await openWorld({ gl: { antialias: true }, ...view });
-  const { stage } = world;
-  const aim = (eye: Vector3Tuple): void => {
-    stage.camera.position.set(...eye);
-    stage.camera.lookAt(0, 0, 0);
-  };
-  await stage.show(scene(Group));
-  const references = eyes.map((eye) => {
-    aim(eye);
-    return { ...stage.step(), plain: stage.pixels() };
-  });
-  await world.mount(scene(Kit));
-  const pairs: Pair[] = [];
-  for (const [at, { plain, triangles }] of references.entries()) {
-    aim(eyes[at]);
-    await world.settle();
-    pairs.push({ plain, kit: stage.pixels(), triangleShare: stage.drawn.triangles / triangles });
-  }
-  return pairs;
+  scene: (LOD: Wrapper) => ReactNode,
+): Promise<{ world: WorldStage; actual: Picture; expected: Picture; plainDraws: number }> {
+  const world = await openWorld(view);
+  const expected = await world.plain(scene(Plain));
+  const plainDraws = world.stage.drawn.draws;
+  await world.show(scene(ScreenLOD));
+  return { world, actual: world.stage.pixels(), expected, plainDraws };
 }
 
-export function countMatches({ data }: Picture, matches: (...color: Rgb) => boolean): number {
-  return data.filter((_value, at) => at % 4 === 0 && matches(data[at], data[at + 1], data[at + 2])).length;
+/** Unlike off pixels, this forgives neither speckle nor a shift. */
+export function countChanged({ data }: Picture, expected: Picture, tolerance = 6): number {
+  const differs = (at: number): boolean => Math.abs(data[at] - expected.data[at]) > tolerance;
+  return data.filter((_value, at) => at % 4 === 0 && (differs(at) || differs(at + 1) || differs(at + 2))).length;
 }
 
-/** Of the pixels that plain three covers. */
-export function measureOffShare({ plain, kit }: Pair): number {
-  return offPixels(plain, kit).count / listCovered(plain).length;
-}
-
-/** In sRGB steps, over the pixels that plain three covers, in the channel that changes most. */
-export function measureColorChange({ plain, kit }: Pair): number {
-  const covered = listCovered(plain);
-  const sumOf = (channel: number): number =>
-    covered.reduce((sum, pixel) => sum + kit.data[pixel * 4 + channel] - plain.data[pixel * 4 + channel], 0);
-  return Math.max(...[0, 1, 2].map((channel) => Math.abs(sumOf(channel)))) / covered.length;
-}
-
-/** The first pixel is taken for the background. */
-function listCovered({ data }: Picture): number[] {
-  const pixels = new Uint32Array(data.buffer);
-  return [...pixels.keys()].filter((pixel) => pixels[pixel] !== pixels[0]);
+/** Resolves once three has taken the restored context into use. */
+export async function loseContext({ stage }: WorldStage, meanwhile?: () => Promise<unknown>): Promise<void> {
+  const { domElement: canvas } = stage.renderer;
+  const control = stage.renderer.getContext().getExtension('WEBGL_lose_context')!;
+  const next = (name: string) =>
+    new Promise((resolve) => canvas.addEventListener(name, () => setTimeout(resolve), { once: true }));
+  control.loseContext();
+  await next('webglcontextlost');
+  await meanwhile?.();
+  control.restoreContext();
+  await next('webglcontextrestored');
 }

@@ -14,7 +14,7 @@ import {
 } from '../components/world-stage';
 import { Host } from '../stream/host';
 import { countHoles, openTown, OVERHEAD, Town } from '../stream/town';
-import { countChanged, loseContext } from './wrappers';
+import { countChanged, loseContext } from './both-ways';
 
 const basic = (color: string): THREE.MeshBasicMaterial => new THREE.MeshBasicMaterial({ color });
 

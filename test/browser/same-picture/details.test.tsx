@@ -24,7 +24,7 @@ import { createRandom } from '../../../scenes/random';
 import { ceilingAt } from '../../../src/levels/picture/judge';
 import { describeRealModels } from '../../support/real-models';
 import type { TestStageOptions } from '../../support/stage';
-import { countMatches, drawBothWays, measureColorChange, measureOffShare, type Pair, type Scene } from './both-ways';
+import { countMatches, drawFromEach, measureColorChange, measureOffShare, type Pair, type Scene } from './from-each';
 
 const CANVAS_PX = 200;
 const FOV_DEGREES = 30;
@@ -93,7 +93,7 @@ test('a door that takes its colour from one swatch of a large atlas keeps it on 
     </>
   );
   const isDoor = (red: number, green: number): boolean => red > 80 && red > 2 * green;
-  for (const { plain, kit, triangleShare } of await drawBothWays(scene, eyesAt(25, [190, 110, 70], [0, 0, 1]), VIEW)) {
+  for (const { plain, kit, triangleShare } of await drawFromEach(scene, eyesAt(25, [190, 110, 70], [0, 0, 1]), VIEW)) {
     expect(countMatches(kit, isDoor) / countMatches(plain, isDoor)).toBeGreaterThan(0.7);
     expect(triangleShare).toBeLessThan(0.01);
   }
@@ -124,7 +124,7 @@ test('a dark tower with small, bright lamps does not glow all over', async () =>
     </>
   );
   const sizesPx = [150, 80, 40, 28, 20];
-  const pairs = await drawBothWays(scene, eyesAt(22, sizesPx, [0.4, 0.27, 0.9]), VIEW);
+  const pairs = await drawFromEach(scene, eyesAt(22, sizesPx, [0.4, 0.27, 0.9]), VIEW);
   expectToPass(pairs, sizesPx);
   expectSameMeanColor(pairs);
 });
@@ -165,7 +165,7 @@ test('a textured scan of polished metal keeps its brightness', async () => {
     </>
   );
   const sizesPx = [150, 90, 40, 20];
-  const pairs = await drawBothWays(scene, eyesAt(1, sizesPx, [0.55, 0.4, 0.75]), VIEW);
+  const pairs = await drawFromEach(scene, eyesAt(1, sizesPx, [0.55, 0.4, 0.75]), VIEW);
   expectToPass(pairs, sizesPx);
   expectSameMeanColor(pairs.slice(0, 2));
 });
@@ -199,7 +199,7 @@ test('a terrain of many colours keeps its brightness', async () => {
     </>
   );
   const sizesPx = [150, 80, 40, 20];
-  const pairs = await drawBothWays(scene, eyesAt(71, sizesPx, [0.55, 0.6, 0.75]), VIEW);
+  const pairs = await drawFromEach(scene, eyesAt(71, sizesPx, [0.55, 0.6, 0.75]), VIEW);
   expectToPass(pairs, sizesPx);
   expectSameMeanColor(pairs);
 });
@@ -231,7 +231,7 @@ describeRealModels(() => {
       [Imposter, 0.002],
     ] as const) {
       const eyes = eyesAt(6, [40, 25], [0.3, 0.5, 0.75]);
-      for (const { plain, kit, triangleShare } of await drawBothWays(
+      for (const { plain, kit, triangleShare } of await drawFromEach(
         scene,
         eyes,
         { ...VIEW, shadows: 'percentage' },

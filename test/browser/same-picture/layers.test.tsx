@@ -2,7 +2,7 @@ import { BoxGeometry, BufferAttribute, Color, PlaneGeometry, type BufferGeometry
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { expect, test } from 'vitest';
 import type { Rgb } from '../../support/stage';
-import { countMatches, drawBothWays, type Pair, type Scene } from './both-ways';
+import { countMatches, drawFromEach, type Pair, type Scene } from './from-each';
 
 const isRed = (red: number, green: number): boolean => red > 80 && red > 1.6 * green;
 const isGreen = (red: number, green: number, blue: number): boolean => green > 80 && green > 1.5 * Math.max(red, blue);
@@ -54,7 +54,7 @@ test.each([0, 0.5])(
       </group>
     );
     const eyes = [70, 100, 150, 250].map((far): Vector3Tuple => [far / 5, far / 5, far]);
-    const pairs = await drawBothWays(scene, eyes, {
+    const pairs = await drawFromEach(scene, eyes, {
       width: 240,
       height: 200,
       camera: { fov: 50, near: 10, far: 2000 },
@@ -100,7 +100,7 @@ test.each([
     </>
   );
   const eyes = [1, 1.4, 2].map((far): Vector3Tuple => [0, 220 * far, 160 * far]);
-  for (const pair of await drawBothWays(scene, eyes, {
+  for (const pair of await drawFromEach(scene, eyes, {
     width: 480,
     height: 360,
     camera: { fov: 50, near: 50, far: 3000 },

@@ -13,7 +13,7 @@ import {
   openWorld,
   PLAN_VIEW,
 } from '../components/world-stage';
-import { countChanged, drawBothWays, type Wrapper } from './wrappers';
+import { countChanged, drawBothWays, type Wrapper } from './both-ways';
 
 type Point = [number, number, number];
 

@@ -1,7 +1,7 @@
 import * as THREE from 'three';
 import type { Random } from '../../../scenes/random';
 import type { WorldStage } from '../components/world-stage';
-import { loseContext } from './wrappers';
+import { loseContext } from './both-ways';
 import type { Model } from './random-app';
 import { createSolid, createThing, pickColor, type Thing } from './random-models';
 

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import type { TestStageOptions } from '../../support/stage';
 import { Lights } from '../components/subjects';
 import { expectSamePicture, isRed, openWorld, PLAN_VIEW } from '../components/world-stage';
-import { countChanged, drawBothWays } from './wrappers';
+import { countChanged, drawBothWays } from './both-ways';
 
 test('a mesh with no normals is lit beside one that has them, in a material that differs only in colour', async () => {
   const bare = new THREE.BoxGeometry(3, 3, 3).deleteAttribute('normal');

@@ -7,15 +7,15 @@ export const IMPOSTOR_VARYINGS = /* glsl */ `
   varying vec3 lodCardPoint;
   varying vec3 lodCardInView;
   // Towards the eye, and 1 over its distance, which is 0 for parallel rays.
-  flat varying vec4 lodEye;
+  varying vec4 lodEye;
   // Three views: the direction towards each one's eye with its weight, and the middle of its cell.
-  flat varying vec4 lodViewA, lodViewB, lodViewC;
-  flat varying vec4 lodMiddlesAB;
-  flat varying vec2 lodMiddleC;
+  varying vec4 lodViewA, lodViewB, lodViewC;
+  varying vec4 lodMiddlesAB;
+  varying vec2 lodMiddleC;
   // Half a cell's width and height, the radius, and the coarsest mipmap.
-  flat varying vec4 lodCell;
+  varying vec4 lodCell;
   // Roughness, metalness, the scale of emission, and a texel's length in view space.
-  flat varying vec4 lodEven;
+  varying vec4 lodEven;
 
   vec3 lodRightOf(vec3 toEye) { return vec3(toEye.z, 0.0, -toEye.x) * inversesqrt(dot(toEye.xz, toEye.xz)); }`;
 

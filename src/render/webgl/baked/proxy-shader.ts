@@ -2,13 +2,20 @@ import type { ShaderPatch } from '../shader-patch';
 import { FAINT_FACING, SHADE, SPARED_UP } from '../../../levels/proxy/relief-normal';
 
 const VARYINGS = /* glsl */ `
-  varying vec2 lodUv;
-  flat varying vec3 lodEven, lodFacing;
-  #ifndef LOD_CUT_OUT
-    // The tangents of the eye's slant across the chart and up it, times the sides' gains. Both are linear on a plane.
-    varying vec2 lodSlant;
-    // The first of those ways, and the square roots of the sides' colours.
-    flat varying vec3 lodAcross, lodSideAcross, lodSideUpward;
+  // The texture coordinates; then the tangents of the eye's slant across the chart and up it, times the sides' gains.
+  varying vec4 lodUvSlant;
+  // The chart's normal, the way across it, and the square root of one side's colour. The other's is in the three w's.
+  varying vec4 lodChart[3];
+  #define lodUv lodUvSlant.xy
+  #define lodSlant lodUvSlant.zw
+  #define lodFacing lodChart[0].xyz
+  #define lodAcross lodChart[1].xyz
+  #define lodSideAcross lodChart[2].xyz
+  #define lodSideUpward vec3(lodChart[0].w, lodChart[1].w, lodChart[2].w)
+  #ifdef LOD_CASTER
+    #define lodEven vec3(0.0)
+  #else
+    #define lodEven vec3(lodTurn[0].w, lodTurn[1].w, lodTurn[2].w)
   #endif`;
 
 /** Towards the brightest sun in view space, or where there is none, a lamp. */
@@ -61,14 +68,15 @@ export const PROXY: ShaderPatch = {
       attribute vec3 lodConstants;
       attribute vec3 across;
       attribute vec4 sideAcross, sideUpward;${VARYINGS}`,
-    opening: 'lodUv = uv; lodEven = lodConstants; lodFacing = normal;',
+    opening: /* glsl */ `
+      lodUvSlant = vec4(uv, 0.0, 0.0);
+      lodChart[0] = vec4(normal, sideUpward.r);
+      lodChart[1] = vec4(across, sideUpward.g);
+      lodChart[2] = vec4(sideAcross.rgb, sideUpward.b);`,
     chunks: {
       project_vertex: /* glsl */ `
         #include <project_vertex>
         #ifndef LOD_CUT_OUT
-          lodAcross = across;
-          lodSideAcross = sideAcross.rgb;
-          lodSideUpward = sideUpward.rgb;
           vec3 lodToEye = lodFromView * (isPerspectiveMatrix(projectionMatrix) ? -mvPosition.xyz : vec3(0.0, 0.0, 1.0));
           lodToEye *= mat3(across, cross(normal, across), normal);
           lodSlant = vec2(sideAcross.a, sideUpward.a) * lodToEye.xy / max(lodToEye.z, 0.05 * length(lodToEye));

@@ -21,7 +21,12 @@ export function layersPatch({ textures }: Sheet): ShaderPatch {
   };
 }
 
-const VARYING = 'flat varying mat3 lodNormalToView;';
+/**
+ * The matrix for normals. WebGL promises only 15 varyings, so its spare row carries a proxy's `lodEven`. No varying is
+ * `flat`, as for those ANGLE on Metal rewrites the indices of each draw.
+ */
+const VARYING = `varying mat3x4 lodTurn;
+  #define lodNormalToView mat3(lodTurn)`;
 
 /**
  * Hands a baked surface to three's lighting. An opening must first define `lodColor`, `lodNormal` in model space,
@@ -31,7 +36,12 @@ export const SURFACE: ShaderPatch = {
   name: 'surface',
   vertex: {
     head: VARYING,
-    chunks: { project_vertex: '#include <project_vertex>\nlodNormalToView = transpose(lodFromView);' },
+    chunks: {
+      project_vertex: /* glsl */ `
+        #include <project_vertex>
+        lodTurn = mat3x4(transpose(lodFromView));
+        for (int at = 0; at < 3; at++) lodTurn[at].w = lodConstants[at];`,
+    },
   },
   fragment: {
     head: VARYING,
@@ -65,7 +75,7 @@ export const SURFACE: ShaderPatch = {
           #ifdef FLAT_SHADED
             vec3 nonPerturbedNormal = vec3(0.0, 0.0, 1.0);
           #else
-            vec3 nonPerturbedNormal = normalize(vNormal);
+            vec3 nonPerturbedNormal = normalize(lodNormalToView * lodFacing);
           #endif`,
       emissivemap_fragment: 'totalEmissiveRadiance += lodEmission;',
       aomap_fragment: editChunk('aomap_fragment', 'lodSurface.r - 1.0 )').replace('#ifdef USE_AOMAP', '#if 1'),
