@@ -61,6 +61,8 @@ export function* coarsen(
   const bounds = measureBounds(source);
   const room = options.keepsVertices ? undefined : { bounds, radius: measureRadius(source, bounds) };
   const finish = room && prepareFinish(sourceTree, { materials: appearance.materials, modelRadius, depth, room });
+  // Only pictures can vouch for a level that strays past its error, and they leave out such things as transmission.
+  const mostDistanceInErrors = appearance.materials.every(({ bakeable }) => bakeable) ? MOST_DISTANCE_IN_ERRORS : 1;
   let { error } = start;
   let finer: Reduction = {
     tree: start.mesh === source ? sourceTree : buildTriangleTree(start.mesh),
@@ -87,7 +89,7 @@ export function* coarsen(
     // The next level is made from this one unfinished, or overlays would rise with every step.
     const { tree, distance } = finish?.(level) ?? level;
     const subject = pictureMesh(tree, appearance);
-    error = judge.findPassingSize(subject, Math.max(error, distance / MOST_DISTANCE_IN_ERRORS));
+    error = judge.findPassingSize(subject, Math.max(error, distance / mostDistanceInErrors));
     if (error > errorLimit) return;
     judge.addSubstitute(subject, error);
     yield { mesh: tree.mesh, error, distance };
