@@ -113,8 +113,8 @@ function restyle(
   const source = thing.material;
   thing.visible &&= visible;
   if (!color && opacity === 1) return;
-  // It keeps the source's place in three's order.
-  const id = (source as typeof source & { id: number }).id + (++styledCount % 1000) / 2000;
+  // Just after the source in three's order. With the very same id, it would get the source's uniforms.
+  const id = (source as typeof source & { id: number }).id + (1 + (++styledCount % 1000)) / 2000;
   const material: typeof source = (thing.material = Object.create(source, {
     id: { value: id },
     _listeners: { writable: true },
