@@ -9,6 +9,9 @@ import { openWorld, PLAN_VIEW, type WorldStage } from './world-stage';
 
 const GL_OBJECTS = ['Buffer', 'Texture', 'VertexArray', 'Program', 'Framebuffer', 'Renderbuffer'] as const;
 
+const isStockDepth = (program: { cacheKey: string; type?: string }): boolean =>
+  program.type === 'MeshDepthMaterial' && !program.cacheKey.includes('caster');
+
 /** Counts what is alive: GL objects, workers, and listeners on the window, the document, the canvas and the store. */
 function takeCensus({ stage, store }: WorldStage): () => Record<string, number> {
   const alive: Record<string, Set<unknown>> = { workers: new Set(), subscribers: new Set() };
@@ -56,6 +59,8 @@ function takeCensus({ stage, store }: WorldStage): () => Record<string, number> 
   onTestFinished(() => void vi.unstubAllGlobals());
   return () => ({
     ...Object.fromEntries(Object.entries(alive).map(([kind, objects]) => [kind, objects.size])),
+    // three's own material for shadows keeps a program for each kind of mesh that it has ever met.
+    Program: alive.Program.size - stage.renderer.info.programs!.filter(isStockDepth).length,
     listeners,
     frameCallbacks: stage.state.internal.subscribers.length,
   });
