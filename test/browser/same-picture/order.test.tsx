@@ -270,7 +270,7 @@ test('small two-sided glass vessels, one behind another, are as bright as in thr
   const instances = Array.from({ length: 36 }, (_none, at) => ({
     position: [(at % 6) * 3 - 7.5, (Math.floor(at / 6) % 2) * 4 - 2, -2 * Math.floor(at / 12)] as Point,
   }));
-  const { actual, expected } = await drawBothWays(
+  const { world, actual, expected } = await drawBothWays(
     { width: 160, height: 120, camera: { fov: 50, position: [0, 0, 25] } },
     (LOD) => (
       <>
@@ -285,5 +285,9 @@ test('small two-sided glass vessels, one behind another, are as bright as in thr
       </>
     ),
   );
-  expectSamePicture(actual, expected, 0.002);
+  // Of the frame, since the background is lit too. Their levels may change a few pixels, and their source none.
+  expectSamePicture(actual, expected, 0.005);
+  world.store.getState().configure({ pixelError: 0 });
+  await world.settle();
+  expectSamePicture(world.stage.pixels(), expected);
 });

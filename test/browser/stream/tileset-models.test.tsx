@@ -217,7 +217,7 @@ test('unmounting frees every geometry and texture, and stops the requests', asyn
   await world.show(lit(<ScreenLOD src={host.src} parts={{ pump: { color: 'red' } }} />));
   expect(world.stage.renderer.info.memory.geometries).toBeGreaterThan(before.geometries);
 
-  await host.setRules({ delayMs: 500 });
+  await host.setRules({ delayMs: 3000 });
   await world.mount(lit(<ScreenLOD src={host.src} pixelError={0} />));
   await host.forgetRequests();
   await world.stage.stepUntil(() => !!world.stats.streaming?.loading);
@@ -225,7 +225,7 @@ test('unmounting frees every geometry and texture, and stops the requests', asyn
   expect(world.stage.renderer.info.memory).toEqual(before);
   expect(before.geometries).toBeLessThanOrEqual(1);
   expect(world.stats.streaming).toBeNull();
-  await new Promise((resolve) => setTimeout(resolve, 700));
+  await new Promise((resolve) => setTimeout(resolve, 3200));
   expect((await host.requests()).filter(({ endedAtMs }) => endedAtMs > 0)).toEqual([]);
   expect(world.errors).toEqual([]);
 });
