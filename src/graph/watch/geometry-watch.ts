@@ -1,18 +1,18 @@
 import type { BufferGeometry } from 'three';
 import type { Clock } from '../../core/clock';
-import { Snapshot } from '../../core/snapshot';
-import { ATTRIBUTE_NAMES } from '../../levels/source-model';
-import { bufferOf, type AnyAttribute } from './attributes';
-
-const DRAWN_ATTRIBUTES = new Set<string>(ATTRIBUTE_NAMES);
+import { bufferOf, listAttributes, type AnyAttribute, type VertexBuffer } from './attributes';
 
 /** What the kit knows of one of the user's geometries, its groups aside. */
 export class GeometryWatch {
   private version = 0;
   private polledAt = -1;
-  private drawStart = 0;
-  private drawCount = 0;
-  private readonly snapshot = new Snapshot();
+  private drawStart = NaN;
+  private drawCount = NaN;
+  /** In the order of `listAttributes`. */
+  private attributes: (AnyAttribute | null)[] = [];
+  private buffers: VertexBuffer[] = [];
+  /** The sum of those buffers' versions, which only rise. */
+  private uploads = 0;
 
   constructor(
     readonly geometry: BufferGeometry,
@@ -23,16 +23,45 @@ export class GeometryWatch {
   poll(): number {
     if (this.polledAt === this.clock.polls) return this.version;
     this.polledAt = this.clock.polls;
-    const { attributes, index, drawRange } = this.geometry;
-    for (const name in attributes) if (DRAWN_ATTRIBUTES.has(name)) this.noteAttribute(attributes[name]);
-    if (index) this.noteAttribute(index);
-    if (this.snapshot.end() || drawRange.start !== this.drawStart || drawRange.count !== this.drawCount) this.version++;
-    this.drawStart = drawRange.start;
-    this.drawCount = drawRange.count;
-    return this.version;
+    const { start, count } = this.geometry.drawRange;
+    if (
+      start === this.drawStart &&
+      count === this.drawCount &&
+      this.hasSameAttributes() &&
+      this.countUploads() === this.uploads
+    )
+      return this.version;
+    this.drawStart = start;
+    this.drawCount = count;
+    this.attributes = listAttributes(this.geometry);
+    this.buffers = this.attributes.flatMap((attribute) => (attribute ? [bufferOf(attribute)] : []));
+    this.uploads = this.countUploads();
+    return ++this.version;
   }
 
-  private noteAttribute(attribute: AnyAttribute): void {
-    this.snapshot.note(attribute).note(bufferOf(attribute).version);
+  /** Name by name, which is several times as quick as a loop over the names. */
+  private hasSameAttributes(): boolean {
+    const { attributes: known, geometry } = this;
+    const {
+      position = null,
+      normal = null,
+      tangent = null,
+      color = null,
+      uv = null,
+      uv1 = null,
+      uv2 = null,
+      uv3 = null,
+    } = geometry.attributes;
+    const hasSameShape =
+      known[0] === geometry.index && known[1] === position && known[2] === normal && known[3] === tangent;
+    return (
+      hasSameShape && known[4] === color && known[5] === uv && known[6] === uv1 && known[7] === uv2 && known[8] === uv3
+    );
+  }
+
+  private countUploads(): number {
+    let uploads = 0;
+    for (let at = 0; at < this.buffers.length; at++) uploads += this.buffers[at].version;
+    return uploads;
   }
 }
