@@ -39,7 +39,7 @@ export class GeometryWatch {
     return ++this.version;
   }
 
-  /** Name by name, which is several times as quick as a loop over the names. */
+  /** Name by name, as a loop over the names is slower, and this runs for every geometry in every frame. */
   private hasSameAttributes(): boolean {
     const { attributes: known, geometry } = this;
     const {

@@ -184,8 +184,11 @@ export class MeshWatch {
     if (this.unrest?.isRestless(this.watches.clock.now)) return 'its geometry keeps changing';
     if (materials.length > 1 && (mesh as InstancedMesh).instanceColor) return 'it tints several materials';
     for (let at = 0; at < materials.length; at++) if (materials[at].refusal) return materials[at].refusal;
-    if (this.isLines && (this.isDeformed || materials.some(({ material }) => !('isLineBasicMaterial' in material))))
-      return 'it is a special kind of line';
+    // A batch draws lines or triangles by its material.
+    for (let at = 0; at < materials.length; at++)
+      if ('isLineBasicMaterial' in materials[at].material !== this.isLines)
+        return 'its material is for another kind of object';
+    if (this.isLines && this.isDeformed) return 'it is a morphed line';
     if (this.isDeformed) return 'isInstancedMesh' in mesh ? 'its instances have morph targets' : IS_DEFORMED;
     if (mesh.renderOrder !== 0 || (this.isMounted && groupOrderOf(mesh) !== 0)) return 'it has a renderOrder';
     if (mesh.layers.mask !== 1) return 'it is on other layers';

@@ -68,6 +68,12 @@ test('lines and empty meshes in a model take one draw for all its copies, and ar
   expect(world.stage.step().draws).toBe(0);
 });
 
+test('a mesh in a material for lines is filled, as in three', async () => {
+  const world = await openWorld(PLAN_VIEW);
+  await world.show(<ScreenLOD object={new THREE.Mesh(new THREE.PlaneGeometry(2, 2), new THREE.LineBasicMaterial())} />);
+  expect(world.stage.countPixels()).toBe(256);
+});
+
 test('a line is picked from as near as in three, in each instance', async () => {
   const world = await openWorld(PLAN_VIEW);
   const onClick = vi.fn();
